@@ -1,0 +1,7 @@
+// Suites that need Chromium, several Node-RED versions or a PostgreSQL server have scripts of their own.
+const namesFiles = process.argv.some((argument) => argument.endsWith('.test.js'));
+
+module.exports = {
+  spec: namesFiles ? [] : ['test/lib/**/*.test.js', 'test/nodes/**/*.test.js', 'test/flows/**/*.test.js'],
+  timeout: 60_000,
+};

@@ -1,0 +1,44 @@
+import { AgentError } from './agent-error';
+import { checkLength, LIMITS } from './limits';
+
+const USER_SESSION_PREFIX = '~user:';
+
+export const DEFAULT_SESSION = 'default';
+
+/** The one session of a user who sends no session id. Nobody else may name it: see `parseSessionId`. */
+export function sessionOfUser(userId: string): string {
+  return USER_SESSION_PREFIX + userId;
+}
+
+/** An id from outside as a string, or null when there is none. `what` opens the sentence of the error. */
+export function parseId(what: string, value: unknown): string | null {
+  if (value === undefined || value === null || value === '') return null;
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    throw new AgentError('invalid-input', `${what} is a number too large to be exact. Send it as a string.`);
+  }
+  if (typeof value !== 'string' && typeof value !== 'bigint' && !Number.isFinite(value)) {
+    const found = typeof value === 'number' ? 'NaN' : Array.isArray(value) ? 'a list' : `of type ${typeof value}`;
+    throw new AgentError('invalid-input', `${what} must be a string or a number, but it is ${found}.`);
+  }
+  const id = String(value);
+  checkLength(what, id, LIMITS.nameChars);
+  return id;
+}
+
+/** A session id by which an operator names stored data; a user's own session is allowed. */
+export function parseStoredSessionId(value: unknown): string | null {
+  if (typeof value !== 'string' || !value.startsWith(USER_SESSION_PREFIX)) return parseId('The session id', value);
+  return sessionOfUser(parseId('The session id', value.slice(USER_SESSION_PREFIX.length)) ?? '');
+}
+
+/** A session id sent with a message of `userId`. */
+export function parseSessionId(value: unknown, userId: string | null): string | null {
+  const id = parseStoredSessionId(value);
+  if (id?.startsWith(USER_SESSION_PREFIX) && (userId === null || id !== sessionOfUser(userId))) {
+    throw new AgentError(
+      'invalid-input',
+      `Session ids that start with "${USER_SESSION_PREFIX}" are reserved for that user's own session. Choose another id.`,
+    );
+  }
+  return id;
+}

@@ -1,0 +1,37 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { buildEditor } from './build-editor';
+import { writeOutput } from './write-output';
+
+const NODE_FOLDERS = ['lib', 'nodes', 'scripts', 'bench', 'test/support'];
+
+function sourcesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : sourcesIn(path);
+    return path.endsWith('.ts') && !path.endsWith('.d.ts') ? [path] : [];
+  });
+}
+
+/** One CommonJS file for each source file, so that stack traces name the real module. */
+async function buildRuntime(): Promise<void> {
+  const { outputFiles } = await build({
+    entryPoints: NODE_FOLDERS.flatMap(sourcesIn),
+    outbase: '.',
+    outdir: 'dist',
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    write: false,
+  });
+  for (const file of outputFiles) writeOutput(file.path, file.contents);
+}
+
+buildRuntime()
+  .then(buildEditor)
+  .catch((error: unknown) => {
+    console.error(error);
+    process.exitCode = 1;
+  });
