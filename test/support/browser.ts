@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+
+const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const CHROMIUM_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+const ACTION_TIMEOUT_MS = 20_000;
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+export interface EditorOptions {
+  login?: Login;
+  viewport?: { width: number; height: number };
+  deviceScaleFactor?: number;
+}
+
+const scriptErrors = new WeakMap<Page, Error[]>();
+
+function findChromium(): string {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const path = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!path) throw new Error(`The browser tests need one of ${CHROMIUM_NAMES.join(', ')} on the PATH.`);
+  return path;
+}
+
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
+}
+
+export async function logIn(page: Page, { username, password }: Login): Promise<void> {
+  await page.fill('#node-dialog-login-username', username);
+  await page.fill('#node-dialog-login-password', password);
+  await page.click('#node-dialog-login-submit');
+}
+
+/** Opens the editor in a fresh browser profile and waits for its flows. Closing the page discards the profile. */
+export async function openEditor(browser: Browser, url: string, options: EditorOptions = {}): Promise<Page> {
+  const { login, viewport = { width: 1400, height: 900 }, deviceScaleFactor } = options;
+  const page = await browser.newPage({ viewport, deviceScaleFactor, locale: 'en-US' });
+  const errors: Error[] = [];
+  scriptErrors.set(page, errors);
+  page.on('pageerror', (error) => errors.push(error));
+  page.setDefaultTimeout(ACTION_TIMEOUT_MS);
+  await page.goto(url);
+  if (login) await logIn(page, login);
+  await page.waitForFunction('window.RED?.workspaces?.active()');
+  await page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
+  return page;
+}
+
+/** What scripts in the page have thrown since it was opened. */
+export function scriptErrorsOf(page: Page): Error[] {
+  return scriptErrors.get(page) ?? [];
+}
+
+/** Clicks Deploy and waits until the flows are accepted. Fails if the editor asks about invalid nodes instead. */
+export async function deploy(page: Page): Promise<void> {
+  const [response] = await Promise.all([
+    page.waitForResponse((each) => each.url().endsWith('/flows') && each.request().method() === 'POST'),
+    page.click('#red-ui-header-button-deploy'),
+  ]);
+  if (!response.ok()) throw new Error(`Deploy failed with ${response.status()}: ${await response.text()}`);
+  await page.waitForFunction('!RED.nodes.dirty()');
+  await page.locator('#red-ui-header-shade').waitFor({ state: 'hidden' });
+}
+
+/** Only Node-RED 5 has a dark theme. */
+export async function switchTheme(page: Page, theme: 'light' | 'dark'): Promise<void> {
+  await page.emulateMedia({ colorScheme: theme });
+  await page.evaluate(`document.documentElement.classList.toggle('nr-theme-dark', ${theme === 'dark'})`);
+}
+
+export function canvasNode(page: Page, nodeId: string): Locator {
+  return page.locator(`g.red-ui-flow-node-group[id="${nodeId}"]`);
+}
+
+export async function showFlow(page: Page, flowId: string): Promise<void> {
+  await page.click(`#red-ui-workspace-tabs a[href="#${flowId}"]`);
+}
+
+/** The label lies over the node's body, so the click is forced. */
+export async function selectNode(page: Page, nodeId: string, modifiers: 'ControlOrMeta'[] = []): Promise<void> {
+  await canvasNode(page, nodeId).locator('.red-ui-flow-node').click({ force: true, modifiers });
+}
+
+/** Double-clicks a node of the flow on show, and waits for its dialog to stop sliding. */
+export async function openDialog(page: Page, nodeId: string): Promise<void> {
+  await canvasNode(page, nodeId).locator('.red-ui-flow-node').dblclick({ force: true, delay: 20 });
+  await page.locator('#node-dialog-ok').click({ trial: true });
+}
+
+export async function closeDialog(page: Page, button: 'ok' | 'cancel' = 'ok'): Promise<void> {
+  await page.click(`#node-dialog-${button}`);
+  await page.locator('.red-ui-tray').waitFor({ state: 'detached' });
+  await page.locator('#red-ui-editor-shade').waitFor({ state: 'hidden' });
+}
+
+/** A node as Deploy would save it. */
+export function exportedNode(page: Page, nodeId: string): Promise<Record<string, unknown> | undefined> {
+  return page.evaluate(`RED.nodes.createCompleteNodeSet().find((node) => node.id === ${JSON.stringify(nodeId)})`);
+}
