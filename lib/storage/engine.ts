@@ -1,0 +1,38 @@
+import type { ColumnDefinitionBuilder, Expression, RawBuilder, SelectQueryBuilder } from 'kysely';
+import type { Db } from './tables';
+
+export type StorageConfig = { engine: 'sqlite'; file: string } | { engine: 'postgres'; url: string };
+
+/** Tells open panels to reload. It carries no content and no session or user id. */
+export interface Change {
+  agentId: string;
+  topic: 'conversation' | 'graph';
+}
+
+/** All that differs between SQLite and PostgreSQL. The stores above it are written once. */
+export interface Engine {
+  readonly kind: StorageConfig['engine'];
+  /** On SQLite there is one connection: inside `transaction`, use its `tx` and never this. */
+  readonly db: Db;
+  /** Text that sorts by code point on both engines. */
+  readonly textType: Expression<unknown>;
+  /** The type and modifiers of a primary key that counts upwards. */
+  readonly sequence: readonly [Expression<unknown>, (column: ColumnDefinitionBuilder) => ColumnDefinitionBuilder];
+  /** The database's clock in milliseconds, so that instances with different clocks agree on leases. */
+  readonly now: RawBuilder<number>;
+  /** Resolves once the commit is on disk. */
+  transaction<T>(work: (tx: Db) => Promise<T>): Promise<T>;
+  /** Excludes other transactions that lock the same key until this one ends. */
+  lock(tx: Db, key: string): Promise<void>;
+  /** Locks the selected rows, passing over those that another instance is claiming. */
+  skipLocked<D, T extends keyof D, O>(query: SelectQueryBuilder<D, T, O>): SelectQueryBuilder<D, T, O>;
+  /** Empty when there is no such table or view. */
+  columnsOf(db: Db, table: string): Promise<string[]>;
+  tableNames(): Promise<string[]>;
+  rejectUpdates(tx: Db, table: string): Promise<void>;
+  /** Removes deleted text from the files, as far as the engine allows. */
+  eraseDeleted(): Promise<void>;
+  /** Passes changes to the other instances that use this database. */
+  publish(changes: Change[]): Promise<void>;
+  close(): Promise<void>;
+}

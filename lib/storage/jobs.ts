@@ -1,0 +1,190 @@
+import { sql } from 'kysely';
+import { v7 as uuid } from 'uuid';
+import { AgentError } from '../common/agent-error';
+import { batchesOf } from '../common/batches';
+import type { Lease } from './leases';
+import type { Storage } from './storage';
+import type { Db, JobRow } from './tables';
+
+/** The wait before each further try. One more failure than these leaves the job as failed. */
+const RETRY_DELAYS_MS = [1_000, 4_000, 16_000, 64_000];
+
+export interface NewJob<Payload = unknown> {
+  kind: JobRow['kind'];
+  queue: string;
+  agentId: string;
+  ownerId: string;
+  sessionId: string;
+  userId: string | null;
+  runId: string | null;
+  payload: Payload;
+}
+
+export interface ClaimedJob<Payload = unknown> extends NewJob<Payload> {
+  id: string;
+  attempts: number;
+  lease: Lease;
+}
+
+export type JobTicket = Pick<ClaimedJob, 'id' | 'attempts' | 'lease'>;
+
+export interface JobCounts {
+  pending: number;
+  failed: number;
+}
+
+export async function enqueueJobs(storage: Storage, tx: Db, jobs: NewJob[]): Promise<void> {
+  for (const batch of batchesOf(jobs, 200)) {
+    const rows = batch.map((job) => ({
+      id: uuid(),
+      kind: job.kind,
+      queue: job.queue,
+      agent_id: job.agentId,
+      owner_id: job.ownerId,
+      session_id: job.sessionId,
+      user_id: job.userId,
+      run_id: job.runId,
+      payload: JSON.stringify(job.payload),
+      state: 'pending' as const,
+      attempts: 0,
+      run_at: storage.now,
+      created_at: new Date().toISOString(),
+    }));
+    await tx.insertInto('_am_jobs').values(rows).execute();
+  }
+}
+
+/** True for a job `job` with no older pending job in its queue. */
+const FIRST_IN_QUEUE = sql<boolean>`not exists (select 1 from _am_jobs older
+  where older.queue = job.queue and older.state = 'pending' and older.seq < job.seq)`;
+
+/** The agent's next due job under a lease on its queue; else how long to wait, or null when there is nothing to wait for. */
+export async function claimJob(storage: Storage, agentId: string): Promise<ClaimedJob | { waitMs: number | null }> {
+  let lease: Lease | null = null;
+  try {
+    return await storage.transaction(async (tx) => {
+      const next = tx
+        .selectFrom('_am_jobs as job')
+        .selectAll('job')
+        .select(storage.now.as('now'))
+        .where('job.agent_id', '=', agentId)
+        .where('job.state', '=', 'pending')
+        .where(FIRST_IN_QUEUE)
+        .where(
+          sql<boolean>`not exists (select 1 from _am_leases where key = job.queue and expires_at >= ${storage.now})`,
+        )
+        .orderBy('job.run_at')
+        .orderBy('job.seq')
+        .limit(1);
+      const row = await storage.skipLocked(next).executeTakeFirst();
+      if (!row) return { waitMs: null };
+      // A longer wait than any retry means that the clock was set back, as on a machine without a clock battery.
+      const waitMs = row.run_at - row.now;
+      if (waitMs > 0 && waitMs <= Math.max(...RETRY_DELAYS_MS)) return { waitMs };
+      lease = await storage.leases.acquire(tx, row.queue, row);
+      if (!lease) return { waitMs: null };
+      const { id, kind, queue, attempts, owner_id: ownerId, session_id: sessionId, user_id: userId } = row;
+      const payload: unknown = JSON.parse(row.payload);
+      return { id, kind, queue, attempts, lease, agentId, ownerId, sessionId, userId, runId: row.run_id, payload };
+    });
+  } catch (error) {
+    if (lease) storage.leases.drop(lease);
+    throw error;
+  }
+}
+
+function jobGone(): AgentError {
+  return new AgentError('interrupted', 'The background job was cancelled.');
+}
+
+/** Commits `work` together with the deletion of the job, and only while the job and its lease still exist. */
+export function completeJob<T>(storage: Storage, job: JobTicket, work: (tx: Db) => Promise<T>): Promise<T> {
+  return storage.leases.finish(job.lease, async (tx) => {
+    const { numDeletedRows } = await tx.deleteFrom('_am_jobs').where('id', '=', job.id).executeTakeFirst();
+    if (!numDeletedRows) throw jobGone();
+    return work(tx);
+  });
+}
+
+/** Schedules the next try, or leaves the job as failed. `record` runs in the same transaction. */
+export function failJob(
+  storage: Storage,
+  job: JobTicket,
+  error: string,
+  record: (tx: Db, willRetry: boolean) => Promise<void>,
+): Promise<void> {
+  const delay = RETRY_DELAYS_MS[job.attempts];
+  return storage.leases.finish(job.lease, async (tx) => {
+    const { numUpdatedRows } = await tx
+      .updateTable('_am_jobs')
+      .set({
+        attempts: job.attempts + 1,
+        error,
+        state: delay === undefined ? 'failed' : 'pending',
+        run_at: sql<number>`${storage.now} + ${delay ?? 0}`,
+      })
+      .where('id', '=', job.id)
+      .executeTakeFirst();
+    if (!numUpdatedRows) throw jobGone();
+    await record(tx, delay !== undefined);
+  });
+}
+
+/** Counts the jobs that the agents run or that change their memory. `due` are those running or ready to run. */
+export async function countJobs(storage: Storage, agentId: string): Promise<JobCounts & { due: number }> {
+  const count = (condition: ReturnType<typeof sql>): ReturnType<typeof sql<number>> =>
+    sql<number>`count(*) filter (where ${condition})`;
+  return storage.db
+    .selectFrom('_am_jobs as job')
+    .select([
+      count(sql`state = 'pending'`).as('pending'),
+      count(sql`state = 'failed'`).as('failed'),
+      count(sql`state = 'pending' and run_at <= ${storage.now} and not exists (select 1 from _am_jobs older
+        where older.queue = job.queue and older.state = 'pending' and older.attempts > 0
+          and older.seq < job.seq and older.run_at > ${storage.now})`).as('due'),
+    ])
+    .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
+    .executeTakeFirstOrThrow();
+}
+
+export interface FailedJob {
+  id: string;
+  kind: JobRow['kind'];
+  sessionId: string;
+  userId: string | null;
+  attempts: number;
+  error: string | null;
+  createdAt: string;
+}
+
+export function listFailedJobs(storage: Storage, agentId: string, limit: number): Promise<FailedJob[]> {
+  return storage.db
+    .selectFrom('_am_jobs')
+    .select(['id', 'kind', 'session_id as sessionId', 'user_id as userId', 'attempts', 'error'])
+    .select('created_at as createdAt')
+    .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
+    .where('state', '=', 'failed')
+    .orderBy('seq', 'desc')
+    .limit(limit)
+    .execute();
+}
+
+/** Gives one failed job, or all of them, a fresh set of tries. */
+export async function retryJobs(storage: Storage, agentId: string, jobId?: string): Promise<number> {
+  let update = storage.db
+    .updateTable('_am_jobs')
+    .set({ state: 'pending', attempts: 0, run_at: storage.now })
+    .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
+    .where('state', '=', 'failed');
+  if (jobId !== undefined) update = update.where('id', '=', jobId);
+  return Number((await update.executeTakeFirst()).numUpdatedRows);
+}
+
+/** Deletes the jobs that would write to the owner's graph for anyone but the owner and `writerIds`. */
+export async function dropUnsharedJobs(storage: Storage, ownerId: string, writerIds: string[]): Promise<void> {
+  await storage.db
+    .deleteFrom('_am_jobs')
+    .where('owner_id', '=', ownerId)
+    .where('agent_id', 'not in', [ownerId, ...writerIds])
+    .execute();
+}

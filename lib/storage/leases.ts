@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { AgentError } from '../common/agent-error';
+import { batchesOf } from '../common/batches';
+import { CALLER_COLUMNS, tableWith } from './create-table';
+import type { Engine } from './engine';
+import type { Db, LeaseRow } from './tables';
+
+const LEASE_MS = 15_000;
+const RENEW_EVERY_MS = 3_000;
+
+export interface Lease {
+  key: string;
+  token: string;
+}
+
+/** Whose work the lease protects. Deleting their lease rows makes that work unable to commit. */
+export type LeaseSubject = Pick<LeaseRow, 'agent_id' | 'session_id' | 'user_id'>;
+
+export async function createLeaseTable(engine: Engine, db: Db): Promise<void> {
+  const table = tableWith(engine, db, '_am_leases', {
+    key: 'text',
+    token: 'text',
+    holder: 'text',
+    expires_at: 'integer',
+    ...CALLER_COLUMNS,
+  }).addPrimaryKeyConstraint('_am_leases_key', ['key']);
+  await (engine.kind === 'sqlite' ? table.temporary() : table).execute();
+}
+
+function leaseLost(): AgentError {
+  return new AgentError(
+    'interrupted',
+    'The work was not stored, because its session or user was forgotten or another instance took it over. Send the message again.',
+  );
+}
+
+/** The right to run a session's turn, a queue's job or a paused run. It is renewed here and checked at each commit. */
+export class Leases {
+  private readonly holder = randomUUID();
+  private readonly tokensByKey = new Map<string, string>();
+  private readonly renewal = setInterval(() => void this.renew(), RENEW_EVERY_MS).unref();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** Null while someone else holds the key. The caller ends every lease with `release` or `drop`. */
+  async acquire(db: Db, key: string, subject: LeaseSubject): Promise<Lease | null> {
+    if (this.tokensByKey.has(key)) return null;
+    const lease = { key, token: randomUUID() };
+    this.tokensByKey.set(key, lease.token);
+    const { agent_id, session_id, user_id } = subject;
+    const held = { token: lease.token, holder: this.holder, agent_id, session_id, user_id };
+    const values = { ...held, expires_at: sql<number>`${this.engine.now} + ${LEASE_MS}` };
+    let won: unknown;
+    try {
+      won = await db
+        .insertInto('_am_leases')
+        .values({ key, ...values })
+        .onConflict((conflict) =>
+          conflict
+            .column('key')
+            .doUpdateSet(values)
+            // A row of our own that is not in `tokensByKey` was left when the database was away.
+            .where((eb) => eb('_am_leases.expires_at', '<', this.engine.now).or('_am_leases.holder', '=', this.holder)),
+        )
+        .returning('key')
+        .executeTakeFirst();
+    } finally {
+      if (!won) this.drop(lease);
+    }
+    return won ? lease : null;
+  }
+
+  /** Throws `interrupted` unless the lease is still ours, and keeps it ours until `tx` ends. */
+  async check(tx: Db, { key, token }: Lease): Promise<void> {
+    const update = tx.updateTable('_am_leases').set({ token }).where('key', '=', key).where('token', '=', token);
+    if (!(await update.executeTakeFirst()).numUpdatedRows) throw leaseLost();
+  }
+
+  /** Runs `work` in one transaction with the end of the lease, unless the lease was lost. */
+  async finish<T>(lease: Lease, work: (tx: Db) => Promise<T>): Promise<T> {
+    const result = await this.engine.transaction(async (tx) => {
+      if (!(await this.remove(tx, lease))) throw leaseLost();
+      return work(tx);
+    });
+    this.drop(lease);
+    return result;
+  }
+
+  /** Never fails: a row that cannot be removed expires. */
+  async release(lease: Lease): Promise<void> {
+    await this.remove(this.engine.db, lease).catch(() => {});
+    this.drop(lease);
+  }
+
+  /** Stops renewing, without touching the database. */
+  drop({ key, token }: Lease): void {
+    if (this.tokensByKey.get(key) === token) this.tokensByKey.delete(key);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.renewal);
+    await Promise.all([...this.tokensByKey].map(([key, token]) => this.release({ key, token })));
+  }
+
+  private async remove(db: Db, { key, token }: Lease): Promise<boolean> {
+    const removal = db.deleteFrom('_am_leases').where('key', '=', key).where('token', '=', token);
+    return (await removal.executeTakeFirst()).numDeletedRows > 0;
+  }
+
+  private async renew(): Promise<void> {
+    const { db, now, skipLocked } = this.engine;
+    for (const tokens of batchesOf([...this.tokensByKey.values()], 500)) {
+      // A row that a commit holds is passed over: waiting for it could deadlock with `forget`.
+      const rows = skipLocked(db.selectFrom('_am_leases').select('key').where('token', 'in', tokens));
+      await db
+        .updateTable('_am_leases')
+        .set({ expires_at: sql<number>`${now} + ${LEASE_MS}` })
+        .where('key', 'in', rows)
+        .execute()
+        .catch(() => {}); // The next round tries again, and the commit finds out if that is too late.
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { AgentError, messageOf } from '../common/agent-error';
+import type { StorageConfig } from './engine';
+
+const REMEDIES: [code: RegExp, remedy: string][] = [
+  [
+    /^SQLITE_(NOTADB|CORRUPT)/,
+    'The file is damaged or is no SQLite database. Restore a backup or choose another file.',
+  ],
+  [/^(SQLITE_FULL|ENOSPC|53100)/, 'The disk is full. Free some space, or set a retention period.'],
+  [/^SQLITE_IOERR/, 'Check that the disk works and is not full.'],
+  [
+    /^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST)/,
+    'Make the file and its folder writable for Node-RED, or choose another file.',
+  ],
+  [/^SQLITE_BUSY/, 'Another program is writing to the file. Close it and try again.'],
+  [/^(28|3D000|42501)/, 'Check the user, password and database in the URL, and the rights of that user.'],
+];
+
+/** Turns whatever a driver throws into a `storage-error` that names the cause and the remedy, and never the URL. */
+export function toStorageError(error: unknown, config: StorageConfig): AgentError {
+  if (error instanceof AgentError) return error;
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(code))?.[1];
+  const cause = messageOf(error).replace(/\.$/, '');
+  return new AgentError(
+    'storage-error',
+    config.engine === 'sqlite'
+      ? `The SQLite database ${config.file} failed: ${cause}. ${remedy ?? 'Check the file and its disk.'}`
+      : `PostgreSQL failed: ${cause.replaceAll(config.url, '[URL]')}. ${remedy ?? 'Check that the server is running and reachable.'}`,
+  );
+}
