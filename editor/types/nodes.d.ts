@@ -14,7 +14,13 @@ declare namespace Red {
     outputs?: number;
     /** Of a config node: the nodes that refer to it. */
     users?: Node[];
+    validationErrors?: string[];
+    /** Present once a dialog has loaded or changed them. A password is here only until it is deployed. */
+    credentials?: Record<string, unknown>;
     _: Translate;
+    _def: NodeDefinition;
+    /** The node behind the proxy that refuses edits on a locked flow. */
+    __node__?: Node;
     [property: string]: unknown;
   }
 
@@ -71,6 +77,8 @@ declare namespace Red {
 
   interface Nodes {
     registerType(type: string, definition: NodeDefinition): void;
+    /** `nodeMap` has each new node under the id that it was imported with. */
+    import(nodes: unknown, ...options: unknown[]): { nodeMap: Record<string, Node> } | undefined;
     /** A flow node or a config node. */
     node(id: string): Node | null | undefined;
     workspace(id: string): Flow | undefined;

@@ -1,0 +1,3 @@
+export function italicWhenNamed(this: Red.Node): string {
+  return this.name ? 'node_label_italic' : '';
+}

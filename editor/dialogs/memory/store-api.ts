@@ -1,0 +1,56 @@
+import { textOf } from '../../canvas/flow-nodes';
+import { translatorFor } from '../../canvas/translator';
+
+export type StoreKind = 'facts' | 'events';
+
+export interface StoreList extends Record<StoreKind, string[]> {
+  /** Every table name in use, stores or not. */
+  taken: string[];
+}
+
+/** A storage as the editor has it, deployed or not. Without `url`, the runtime uses the one deployed under `id`. */
+export interface StorageDraft {
+  id?: string;
+  engine?: string;
+  file?: string;
+  url?: string;
+}
+
+const t = translatorFor('agent-storage');
+
+/** What a password input holds while its saved value is unchanged. */
+const UNCHANGED_PASSWORD = '__PWRD__';
+
+export function typedUrl(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== UNCHANGED_PASSWORD ? value : undefined;
+}
+
+/** No node is the embedded file. */
+export function draftOf(storage: Red.Node | undefined): StorageDraft {
+  if (!storage) return {};
+  const { id, engine, file, credentials } = storage;
+  return { id, engine: textOf(engine), file: textOf(file), url: typedUrl(credentials?.url) };
+}
+
+async function post<Answer>(route: string, body: object): Promise<Answer> {
+  try {
+    const request = { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) };
+    return (await $.ajax(`agent-memory/stores/${route}`, request)) as Answer;
+  } catch (failure) {
+    const { status, responseJSON } = failure as JQuery.jqXHR;
+    if (status === 401 || status === 403) throw new Error(t('error.forbidden'));
+    throw new Error(textOf(responseJSON?.message) || t('error.unreachable'));
+  }
+}
+
+export function listStores(storage: StorageDraft): Promise<StoreList> {
+  return post('list', { storage });
+}
+
+export function provisionStore(storage: StorageDraft, kind: StoreKind, name: string): Promise<{ name: string }> {
+  return post('provision', { storage, kind, name });
+}
+
+export function testConnection(storage: StorageDraft): Promise<unknown> {
+  return post('test', { storage });
+}
