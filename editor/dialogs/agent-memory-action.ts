@@ -45,7 +45,7 @@ function showAction(form: DialogForm): void {
 
 RED.nodes.registerType('agent-memory-action', {
   category: 'agent',
-  color: '#DDD5F3',
+  color: '#CCC0EC',
   icon: 'font-awesome/fa-database',
   defaults: {
     name: { value: '' },

@@ -4,7 +4,7 @@ import { CONFIG_VERSION } from './form/properties';
 
 RED.nodes.registerType('agent-tool-result', {
   category: 'agent',
-  color: '#DDD5F3',
+  color: '#CCC0EC',
   icon: 'font-awesome/fa-reply',
   align: 'right',
   defaults: { name: { value: '' }, configVersion: CONFIG_VERSION },

@@ -24,7 +24,7 @@ function closeParameters(): void {
 
 RED.nodes.registerType('agent-tool', {
   category: 'agent',
-  color: '#DDD5F3',
+  color: '#CCC0EC',
   icon: 'font-awesome/fa-wrench',
   defaults: {
     name: { value: '' },

@@ -28,7 +28,7 @@ function prepareContext(form: DialogForm): void {
 
 RED.nodes.registerType('agent', {
   category: 'agent',
-  color: '#C9BCEB',
+  color: '#B9A9E3',
   icon: 'agent.svg',
   defaults: agentDefaults,
   inputs: 1,

@@ -84,8 +84,14 @@ export function canvasNode(page: Page, nodeId: string): Locator {
   return page.locator(`g.red-ui-flow-node-group[id="${nodeId}"]`);
 }
 
+/** Node-RED takes any two clicks on one tab bar within 400 ms for a double click. */
+export async function clickTab(tab: Locator): Promise<void> {
+  await tab.click();
+  await tab.page().waitForTimeout(400);
+}
+
 export async function showFlow(page: Page, flowId: string): Promise<void> {
-  await page.click(`#red-ui-workspace-tabs a[href="#${flowId}"]`);
+  await clickTab(page.locator(`#red-ui-workspace-tabs a[href="#${flowId}"]`));
 }
 
 /** The label lies over the node's body, so the click is forced. */

@@ -1,0 +1,84 @@
+import type { Locator, Page } from 'playwright-core';
+import { canvasNode, clickTab } from './browser';
+import type { FlowNode } from './flow-node';
+
+/** A spot on the canvas that test flows leave empty, and that no sidebar covers. */
+const EMPTY_SPOT = { x: 700, y: 620 };
+
+export async function clickCanvas(page: Page): Promise<void> {
+  await page.mouse.click(EMPTY_SPOT.x, EMPTY_SPOT.y);
+}
+
+export async function undo(page: Page): Promise<void> {
+  await page.locator('#red-ui-workspace-chart').focus();
+  await page.keyboard.press('ControlOrMeta+z');
+}
+
+/** Pasted and imported nodes hang on the pointer until a click drops them. */
+async function drop(page: Page): Promise<void> {
+  await page.mouse.move(EMPTY_SPOT.x - 150, EMPTY_SPOT.y - 150, { steps: 3 });
+  await page.mouse.down();
+  await page.mouse.up();
+}
+
+export async function paste(page: Page): Promise<void> {
+  await clickCanvas(page);
+  await page.keyboard.press('ControlOrMeta+v');
+  await drop(page);
+}
+
+/** Imports nodes that the editor has already, answering "Import copy". */
+export async function importCopy(page: Page, nodes: FlowNode[]): Promise<void> {
+  await clickCanvas(page);
+  await page.keyboard.press('ControlOrMeta+i');
+  await page.fill('#red-ui-clipboard-dialog-import-text', JSON.stringify(nodes));
+  await page.press('#red-ui-clipboard-dialog-import-text', 'End');
+  await page.click('#red-ui-clipboard-dialog-ok:not(.disabled)');
+  await page.getByRole('button', { name: 'Import copy' }).click();
+}
+
+/** The nodes of one type, as Deploy would save them. */
+export function exportedNodes(page: Page, type: string): Promise<FlowNode[]> {
+  return page.evaluate(`RED.nodes.createCompleteNodeSet().filter((node) => node.type === ${JSON.stringify(type)})`);
+}
+
+/** What the warning triangle of a node says; empty when it has none. */
+export function problemsOf(page: Page, nodeId: string): Promise<string[]> {
+  return page.evaluate(`RED.nodes.node(${JSON.stringify(nodeId)}).validationErrors`);
+}
+
+export async function outputsShown(page: Page, nodeId: string): Promise<number> {
+  await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))');
+  return canvasNode(page, nodeId).locator('.red-ui-flow-port-output').count();
+}
+
+export async function showDialogTab(page: Page, label: string): Promise<void> {
+  await clickTab(page.locator('.agent-dialog .red-ui-tab').getByText(label, { exact: true }));
+}
+
+/** Sets a typed input, given the selector of the input that it replaced. */
+export async function setTypedInput(page: Page, selector: string, type: string, value?: string): Promise<void> {
+  const widget = page.locator(`${selector} + .red-ui-typedInput-container`);
+  await widget.locator('.red-ui-typedInput-type-select').click();
+  await page.click(`.red-ui-typedInput-options:visible a[value="${type}"]`);
+  if (value === undefined) return;
+  await widget.locator('.red-ui-typedInput-input').fill(value);
+  await widget.locator('.red-ui-typedInput-input').blur();
+}
+
+export function configDialog(page: Page, type: string): Locator {
+  return page.locator(`.red-ui-tray:has(.agent-dialog[data-type="${type}"])`);
+}
+
+/** Clicks the pencil or the plus beside a config node's select, and returns the dialog that opens. */
+export async function openConfig(page: Page, type: string, button: 'edit' | 'add'): Promise<Locator> {
+  await page.click(`[id$="input-btn-${type.replace('agent-', '')}-${button}"]`);
+  const dialog = configDialog(page, type);
+  await dialog.locator('#node-config-dialog-ok').click({ trial: true });
+  return dialog;
+}
+
+export async function saveConfig(dialog: Locator): Promise<void> {
+  await dialog.locator('#node-config-dialog-ok').click();
+  await dialog.waitFor({ state: 'detached' });
+}
