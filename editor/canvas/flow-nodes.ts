@@ -6,7 +6,7 @@ export function textOf(value: unknown): string {
 }
 
 export function isOn(value: unknown): boolean {
-  return value === true || value === 'true';
+  return textOf(value).trim().toLowerCase() === 'true';
 }
 
 /** `${NAME}`, which only the runtime can resolve. */
@@ -33,6 +33,12 @@ export function nodesOfType(type: string): Red.Node[] {
 
 export function flowOf(id: string | undefined): Red.Flow | undefined {
   return id ? (RED.nodes.workspace(id) ?? RED.nodes.subflow(id)) : undefined;
+}
+
+/** Whether `flowId` is `outerId`, or a subflow with an instance inside it at any depth. */
+export function isWithin(flowId: string | undefined, outerId: string | undefined): boolean {
+  if (flowId === outerId) return true;
+  return RED.nodes.filterNodes({ type: `subflow:${flowId}` }).some((instance) => isWithin(instance.z, outerId));
 }
 
 /** Tabs in their order, then subflows. */

@@ -21,7 +21,8 @@ function baseUrlProblem(value: unknown, node: Red.Node): string | undefined {
   const url = textOf(value).trim();
   if (url === '')
     return DialogForm.currentValue(node, 'provider') === 'openai-compatible' ? t('error.noUrl') : undefined;
-  return /^https?:\/\/\S+$/i.test(url) ? undefined : t('error.url');
+  if (!/^https?:\/\/\S+$/i.test(url)) return t('error.url');
+  return /\?|^https?:\/\/[^/]*@/i.test(url) ? t('error.secretInUrl') : undefined;
 }
 
 function showProvider(form: DialogForm): void {

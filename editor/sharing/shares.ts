@@ -1,4 +1,5 @@
-import { nodeOfType, nodesOfType } from '../canvas/flow-nodes';
+import { isRecord } from '../../lib/common/json';
+import { isWithin, nodeOfType, nodesOfType } from '../canvas/flow-nodes';
 import { areDifferentStorages } from '../canvas/storage-identity';
 
 /** An entry of an agent's `memoryShares`. */
@@ -11,9 +12,18 @@ export interface Share {
 
 export type ShareProblem = 'gone' | 'misplaced' | 'self' | 'permission' | 'storage';
 
+/** Undefined when the value is no list of objects. Like the runtime, this takes the list as JSON text too. */
+export function parseShares(value: unknown): Share[] | undefined {
+  try {
+    const entries: unknown = typeof value === 'string' ? JSON.parse(value.trim() || '[]') : (value ?? []);
+    return Array.isArray(entries) && entries.every(isRecord) ? (entries as unknown as Share[]) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function sharesOf(owner: Red.Node): Share[] {
-  const entries: unknown[] = Array.isArray(owner.memoryShares) ? owner.memoryShares : [];
-  return entries.filter((entry): entry is Share => typeof entry === 'object' && entry !== null);
+  return parseShares(owner.memoryShares) ?? [];
 }
 
 export function peerOf(share: Share): Red.Node | undefined {
@@ -25,6 +35,13 @@ export function expectedFlow(share: Share, ownerFlow: string | undefined): strin
   return share.peerWorkflowId || ownerFlow;
 }
 
+/** At run time a node in a subflow is also on the tab of each instance. */
+function isInPlace(owner: Red.Node, peer: Red.Node, share: Share): boolean {
+  const expected = expectedFlow(share, owner.z);
+  if (peer.z === expected || (RED.nodes.workspace(expected ?? '') && isWithin(peer.z, expected))) return true;
+  return !share.peerWorkflowId && RED.nodes.workspace(peer.z ?? '') !== undefined && isWithin(owner.z, peer.z);
+}
+
 export function canWrite(owner: Red.Node, peer: Red.Node): boolean {
   const [ours, theirs] = [owner, peer].map((agent) => nodeOfType('agent-memory', agent.memory));
   return !ours || !theirs || !areDifferentStorages(ours.storage, theirs.storage);
@@ -34,8 +51,8 @@ export function shareProblem(owner: Red.Node, share: Share): ShareProblem | unde
   const peer = peerOf(share);
   if (!peer) return 'gone';
   if (peer.id === owner.id) return 'self';
-  if (peer.z !== expectedFlow(share, owner.z)) return 'misplaced';
-  if (!['read', 'write', undefined].includes(share.permission)) return 'permission';
+  if (!isInPlace(owner, peer, share)) return 'misplaced';
+  if (!['read', 'write'].includes(share.permission || 'read')) return 'permission';
   return share.permission === 'write' && !canWrite(owner, peer) ? 'storage' : undefined;
 }
 

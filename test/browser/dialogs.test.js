@@ -126,6 +126,12 @@ describe('node dialogs', () => {
     assert.equal(await page.evaluate('RED.nodes.dirty()'), false);
   });
 
+  it('read a value with no type, and a type with no value, as the runtime does', async () => {
+    const page = await editor.open(flows(agent('agent', { z, sessionId: 'hall', userIdType: 'str', learn: '' })));
+    const expected = { sessionId: 'hall', sessionIdType: 'str', userId: '', userIdType: 'str', learn: true };
+    assertHas(await reopenAndSave(page, 'agent'), expected);
+  });
+
   it('save what is typed and picked for an agent', async () => {
     const page = await editor.open(flows(agent('agent', { z }), agent('helper', { z }), tool()));
     await openDialog(page, 'agent');
@@ -168,14 +174,14 @@ describe('node dialogs', () => {
     await showDialogTab(page, 'Session');
     await page.getByLabel('Keep', { exact: true }).fill('2.5');
     await setTypedInput(page, '#node-input-sessionId', 'msg', '');
-    await page.getByText('Enter a whole number, 1 or more.').waitFor();
+    await page.getByText('Enter a whole number, 0 or more.').waitFor();
     await showDialogTab(page, 'Tools');
     await page.locator('.agent-dialog .red-ui-editableList-addButton').last().click();
     assert.deepEqual(await page.locator('.agent-dialog-tab-invalid').allInnerTexts(), ['Session', 'Tools']);
     await closeDialog(page);
     assert.deepEqual(await problemsOf(page, 'agent'), [
       'Session id: Enter a value.',
-      'Keep: Enter a whole number, 1 or more.',
+      'Keep: Enter a whole number, 0 or more.',
       'Sub-agents: These agents call each other in a circle. Remove one of them.',
     ]);
   });

@@ -22,7 +22,7 @@ export const agentDefaults: Red.NodeDefinition['defaults'] = {
   userNameType: { value: 'msg' },
   whenBusy: property.choice('whenBusy', ['queue', 'latest', 'reject']),
   context: property.choice('context', ['lastn', 'summary', 'full', 'none']),
-  contextSize: property.number('contextSize', 20, { min: 1, whole: true }),
+  contextSize: property.number('contextSize', 20, { min: 0, whole: true }),
   maxIterations: property.number('maxIterations', 10, { min: 1, whole: true }),
   timeout: property.number('timeout', 120, { min: 0, above: true }),
   memoryTools: property.choice('memoryTools', ['write', 'off', 'read', 'delete']),

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../lib/common/limits';
 import { idsOf, isEnvReference, nodeOfType } from '../../canvas/flow-nodes';
 import { translatorFor } from '../../canvas/translator';
-import { shareProblem, sharesOf } from '../../sharing/shares';
+import { parseShares, shareProblem, sharesOf } from '../../sharing/shares';
 
 const t = translatorFor('agent');
 
@@ -28,7 +28,7 @@ export function subAgentsProblem(subAgents: unknown, agent: Red.Node): string | 
 }
 
 export function sharesProblem(shares: unknown, owner: Red.Node): string | undefined {
-  if (shares !== '' && !Array.isArray(shares)) return t('share.notAList');
+  if (!parseShares(shares)) return t('share.notAList');
   const problem = sharesOf(owner)
     .map((share) => shareProblem(owner, share))
     .find(Boolean);

@@ -1,4 +1,5 @@
 import { isEnvReference, isOn, textOf } from '../../canvas/flow-nodes';
+import { savedValue } from './saved-value';
 import './dialog.css';
 
 const NODE_ID = 'data-node-id';
@@ -55,7 +56,7 @@ export class DialogForm {
   }
 
   saved(property: string): unknown {
-    return this.node[property] ?? this.node._def.defaults[property]?.value;
+    return savedValue(this.node, property);
   }
 
   /** Node-RED triggers `change` on every input once the dialog is prepared, so the listener also sets the start. */
@@ -67,7 +68,7 @@ export class DialogForm {
   prepare(): void {
     this.root.attr(NODE_ID, this.node.id);
     for (const [property, definition] of Object.entries(this.node._def.defaults)) {
-      if (!definition.type) this.show(this.input(property), this.saved(property));
+      if (!definition.type) this.show(this.input(property), this.saved(property), definition.value);
     }
     this.root.on('change keyup', () => this.showProblems());
   }
@@ -84,14 +85,16 @@ export class DialogForm {
     this.node.configVersion ??= this.saved('configVersion');
   }
 
-  private show(input: JQuery, value: unknown): void {
+  private show(input: JQuery, value: unknown, fallback: unknown): void {
     if (input.is(':checkbox')) {
       input.prop({ checked: isOn(value), indeterminate: isEnvReference(value) });
       return;
     }
     const text = textOf(value);
     input.val(text);
-    if (input.is('select') && input.val() === null) input.append(new Option(text, text)).val(text);
+    if (!input.is('select') || input.val() !== null) return;
+    if (text === '' && fallback) input.val(textOf(fallback));
+    else input.append(new Option(text, text)).val(text);
   }
 
   /** Node-RED only has a tooltip for what is wrong, and none on a typed input. */

@@ -1,15 +1,10 @@
-import { allFlows, flowLabel, nodeLabel, nodesOfType } from '../../canvas/flow-nodes';
+import { allFlows, flowLabel, isWithin, nodeLabel, nodesOfType } from '../../canvas/flow-nodes';
 
 export interface NodeChoices {
   type: string;
   /** The node whose dialog this is. */
   user: Red.Node;
   selected: string;
-}
-
-function isWithin(flowId: string | undefined, subflowId: string): boolean {
-  if (flowId === subflowId) return true;
-  return nodesOfType(`subflow:${flowId}`).some((instance) => isWithin(instance.z, subflowId));
 }
 
 /** The nodes that `user` can reach: those on any tab, and those of the subflows that it is inside. */

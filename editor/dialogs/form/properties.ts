@@ -2,6 +2,7 @@ import { isRecord } from '../../../lib/common/json';
 import { LIMITS } from '../../../lib/common/limits';
 import { textOf } from '../../canvas/flow-nodes';
 import { DialogForm } from './dialog-form';
+import { savedValue } from './saved-value';
 
 /** What is wrong with a value, if anything. Node-RED shows it as HTML, so it never quotes the value. */
 export type Check = (value: unknown, node: Red.Node) => string | undefined;
@@ -42,7 +43,7 @@ export class Properties {
       value,
       label: this.t(`label.${name}`),
       validate(current, { label }) {
-        const problem = check(current ?? value, this);
+        const problem = check(current ?? savedValue(this, name), this);
         if (problem === undefined) return true;
         return label ? `${label}: ${problem}` : problem;
       },

@@ -39,7 +39,7 @@ async function post<Answer>(route: string, body: object): Promise<Answer> {
   } catch (failure) {
     const { status, responseJSON } = failure as JQuery.jqXHR;
     if (status === 401 || status === 403) throw new Error(t('error.forbidden'));
-    throw new Error(textOf(responseJSON?.message) || t('error.unreachable'));
+    throw new Error(textOf(responseJSON?.error?.message) || t('error.unreachable'));
   }
 }
 
