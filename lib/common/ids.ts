@@ -42,3 +42,16 @@ export function parseSessionId(value: unknown, userId: string | null): string | 
   }
   return id;
 }
+
+/** A speaker's name on one line, or null when there is none. */
+export function parseName(what: string, value: unknown): string | null {
+  return parseId(what, value)?.replace(/\s+/g, ' ').trim() || null;
+}
+
+/** Who is talking when the session is automatic: the given session, else the user's own, else the default. */
+export function callerOf(
+  sessionId: string | null,
+  userId: string | null,
+): { sessionId: string; userId: string | null } {
+  return { sessionId: sessionId ?? (userId === null ? DEFAULT_SESSION : sessionOfUser(userId)), userId };
+}

@@ -1,4 +1,4 @@
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 
 /** Every quantifier is bounded or ends the pattern, so a hostile message cannot make the scan quadratic. */
 const SECRET_FORMATS: Record<string, RegExp> = {

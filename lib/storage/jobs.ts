@@ -139,9 +139,8 @@ export async function countJobs(storage: Storage, agentId: string): Promise<JobC
     .select([
       count(sql`state = 'pending'`).as('pending'),
       count(sql`state = 'failed'`).as('failed'),
-      count(sql`state = 'pending' and run_at <= ${storage.now} and not exists (select 1 from _am_jobs older
-        where older.queue = job.queue and older.state = 'pending' and older.attempts > 0
-          and older.seq < job.seq and older.run_at > ${storage.now})`).as('due'),
+      count(sql`state = 'pending' and queue not in
+        (select queue from _am_jobs where state = 'pending' and attempts > 0 and run_at > ${storage.now})`).as('due'),
     ])
     .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
     .executeTakeFirstOrThrow();
@@ -180,11 +179,18 @@ export async function retryJobs(storage: Storage, agentId: string, jobId?: strin
   return Number((await update.executeTakeFirst()).numUpdatedRows);
 }
 
-/** Deletes the jobs that would write to the owner's graph for anyone but the owner and `writerIds`. */
-export async function dropUnsharedJobs(storage: Storage, ownerId: string, writerIds: string[]): Promise<void> {
+/** Deletes the jobs between the agent and others that no write share allows any more. */
+export async function dropUnsharedJobs(
+  storage: Storage,
+  { agentId, writerIds, ownerIds }: { agentId: string; writerIds: string[]; ownerIds: string[] },
+): Promise<void> {
   await storage.db
     .deleteFrom('_am_jobs')
-    .where('owner_id', '=', ownerId)
-    .where('agent_id', 'not in', [ownerId, ...writerIds])
+    .where((eb) =>
+      eb.or([
+        eb('owner_id', '=', agentId).and('agent_id', 'not in', [agentId, ...writerIds]),
+        eb('agent_id', '=', agentId).and('owner_id', 'not in', [agentId, ...ownerIds]),
+      ]),
+    )
     .execute();
 }

@@ -92,6 +92,7 @@ export interface ReviewRow {
   session_id: string;
   user_id: string | null;
   tool: string;
+  tool_id: string;
   input: string;
   created_at: string;
   expires_at: number;

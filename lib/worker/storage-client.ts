@@ -20,6 +20,8 @@ const clients = new Map<string, StorageClient>();
 
 /** The typed door to one database's worker thread. Everyone who names the same database shares one. */
 export class StorageClient {
+  /** Tells databases apart without naming one. */
+  readonly id = clients.size;
   private users = 0;
   private thread: Thread | undefined;
   private closed: Promise<void> | undefined;

@@ -53,6 +53,7 @@ async function createReviews(engine: Engine, tx: Db): Promise<void> {
     run_id: 'text',
     ...CALLER_COLUMNS,
     tool: 'text',
+    tool_id: 'text',
     input: 'text',
     created_at: 'text',
     expires_at: 'integer',

@@ -1,9 +1,15 @@
 import type { Operation } from '../protocol';
+import { jobOperations } from './job-operations';
+import { memoryOperations } from './memory-operations';
 import { storeOperations } from './store-operations';
+import { turnOperations } from './turn-operations';
 
 /** Everything that the main thread may ask of a database. */
 export const operations = {
   ...storeOperations,
+  ...turnOperations,
+  ...memoryOperations,
+  ...jobOperations,
 } satisfies Record<string, Operation>;
 
 export type Operations = typeof operations;

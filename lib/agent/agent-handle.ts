@@ -1,0 +1,29 @@
+import type { Placement, Share } from '../graph/sharing';
+import type { Caller } from '../memory/memory-ref';
+import type { Model } from '../model/model';
+import type { StorageClient } from '../worker/storage-client';
+import type { AgentSettings } from './agent-settings';
+import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn-types';
+import type { FlowTool } from './flow-tool';
+
+/** A running agent, as its own parts and other agents see it. */
+export interface AgentHandle {
+  readonly placement: Placement;
+  readonly settings: AgentSettings;
+  readonly shares: Share[];
+  readonly client: StorageClient;
+  readonly model: Model;
+  /** Every running agent, this one included. */
+  neighbours(): Iterable<AgentHandle>;
+  findAgent(id: string): AgentHandle | undefined;
+  findTool(id: string): FlowTool | undefined;
+  submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult>;
+  resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult>;
+  /** Ends the matching turns, running or waiting, without storing anything more of them. */
+  discardTurns(matches: (caller: Caller) => boolean): Promise<void>;
+  /** Looks for background jobs now. */
+  wake(): void;
+  warn(message: string): void;
+  /** All nodes of a deploy have started. */
+  onDeployed(): void;
+}

@@ -1,0 +1,29 @@
+import type { GraphScope, Share } from '../graph/sharing';
+import type { MemoryRef } from '../memory/memory-ref';
+import type { UserSchema } from './user-schema';
+
+export interface AgentSettings {
+  name: string;
+  description: string;
+  memory: MemoryRef;
+  retentionDays: number;
+  whenBusy: 'queue' | 'latest' | 'reject';
+  context: 'full' | 'summary' | 'lastn' | 'none';
+  contextSize: number;
+  maxIterations: number;
+  timeoutMs: number;
+  reviewTimeoutMs: number;
+  memoryTools: 'off' | 'read' | 'write' | 'delete';
+  graphEnabled: boolean;
+  graphScope: GraphScope;
+  learn: boolean;
+  learnFromReplies: boolean;
+  exclusiveRelations: string[];
+  shares: Share[];
+  recallEnabled: boolean;
+  memoryBudget: number;
+  toolIds: string[];
+  subAgentIds: string[];
+  outputSchema: UserSchema | null;
+  tracePrompts: boolean;
+}

@@ -1,0 +1,153 @@
+import { v7 as uuid } from 'uuid';
+import { AgentError, toAgentError } from '../common/agent-error';
+import { checkLength, LIMITS } from '../common/limits';
+import type { Placement, Share } from '../graph/sharing';
+import { userRequired } from '../memory/fact-owner';
+import type { Caller } from '../memory/memory-ref';
+import type { Model } from '../model/model';
+import type { Progress } from '../worker/protocol';
+import type { StorageClient } from '../worker/storage-client';
+import type { AgentHandle } from './agent-handle';
+import type { AgentSettings } from './agent-settings';
+import type { Deployment } from './deployment';
+import type { FlowTool } from './flow-tool';
+import { shareProblems, twinsOf } from './graph-access';
+import { type OnResumed, ReviewDesk } from './review-desk';
+import { type Activity, TurnScheduler } from './turn-scheduler';
+import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn-types';
+import { Upkeep } from './upkeep';
+
+const REPEAT_WARNING_AFTER_MS = 600_000;
+
+/** What an agent needs from the place where it runs. */
+export interface AgentHost {
+  instructionFor(origin: unknown, message: TurnMessage): Promise<string>;
+  onResumed: OnResumed;
+  onActivity(activity: Activity): void;
+  onProgress(progress: Progress | null): void;
+  log(message: string): void;
+  warn(message: string): void;
+}
+
+export interface AgentOptions {
+  placement: Placement;
+  settings: AgentSettings;
+  client: StorageClient;
+  model: Model;
+  backgroundModel: Model;
+  deployment: Deployment;
+  host: AgentHost;
+}
+
+/** One running agent. It joins the deployment when it is made, and leaves with `close`. */
+export class Agent implements AgentHandle {
+  readonly placement: Placement;
+  readonly settings: AgentSettings;
+  readonly shares: Share[];
+  readonly client: StorageClient;
+  readonly model: Model;
+  readonly reviews: ReviewDesk;
+  private readonly deployment: Deployment;
+  private readonly host: AgentHost;
+  private readonly turns: TurnScheduler;
+  private readonly upkeep: Upkeep;
+  private readonly warnedAt = new Map<string, number>();
+
+  constructor({ placement, settings, client, model, backgroundModel, deployment, host }: AgentOptions) {
+    this.placement = placement;
+    this.settings = settings;
+    this.shares = settings.shares;
+    this.client = client.retain();
+    this.model = model;
+    this.deployment = deployment;
+    this.host = host;
+    const onError = (error: unknown): void => {
+      const { code, message } = toAgentError(error, 'storage-error');
+      if (code !== 'interrupted') this.warn(`Background work is waiting. ${message}`);
+    };
+    this.turns = new TurnScheduler(this, deployment, host.onActivity);
+    this.reviews = new ReviewDesk(this, host.onResumed, onError);
+    this.upkeep = new Upkeep(this, deployment, { backgroundModel, onError, onProgress: host.onProgress });
+    deployment.unsettle();
+    deployment.agents.set(placement.nodeId, this);
+  }
+
+  neighbours(): Iterable<AgentHandle> {
+    return this.deployment.agents.values();
+  }
+
+  findAgent(id: string): AgentHandle | undefined {
+    return this.deployment.findAgent(this.placement, id);
+  }
+
+  findTool(id: string): FlowTool | undefined {
+    return this.deployment.findTool(this.placement, id);
+  }
+
+  async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {
+    checkLength('The message', message.text, LIMITS.messageChars);
+    if (message.text.trim() === '') throw new AgentError('invalid-input', 'The message is empty. Send some text.');
+    if (this.settings.memory.scope === 'user' && message.caller.userId === null) throw userRequired();
+    const prepare = async (): Promise<RunState> => ({
+      ...message,
+      instruction: await this.host.instructionFor(arrival.origin, message),
+      runId: uuid(),
+      nodeId: this.placement.nodeId,
+      startedAt: new Date().toISOString(),
+      iterations: 0,
+      usage: { inputTokens: 0, outputTokens: 0, totalTokens: 0 },
+      transcript: [],
+      toolResults: [],
+      waiting: [],
+    });
+    return this.wakeForReviews(await this.turns.schedule({ ...arrival, caller: message.caller, prepare }));
+  }
+
+  async resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult> {
+    const prepare = async (): Promise<RunState> => ({ ...state, nodeId: this.placement.nodeId });
+    return this.wakeForReviews(await this.turns.schedule({ ...arrival, caller: state.caller, answers, prepare }));
+  }
+
+  discardTurns(matches: (caller: Caller) => boolean): Promise<void> {
+    return this.turns.discard(matches);
+  }
+
+  wake(): void {
+    this.upkeep.wake();
+  }
+
+  /** A cause that lasts would otherwise fill the log with every turn. */
+  warn(message: string): void {
+    const now = performance.now();
+    for (const [old, at] of this.warnedAt) if (now - at > REPEAT_WARNING_AFTER_MS) this.warnedAt.delete(old);
+    if (this.warnedAt.has(message)) return;
+    this.warnedAt.set(message, now);
+    this.host.warn(message);
+  }
+
+  onDeployed(): void {
+    for (const problem of shareProblems(this)) this.warn(problem);
+    const [first, ...others] = twinsOf(this);
+    if (first === this && others.length > 0) {
+      const ids = others.map((twin) => twin.placement.nodeId).join(', ');
+      this.host.log(
+        `This agent shares its memory with ${ids}: all have the agentId "${this.settings.memory.agentId}".`,
+      );
+    }
+    this.upkeep.start();
+    this.reviews.wake();
+  }
+
+  async close(): Promise<void> {
+    this.deployment.unsettle();
+    this.deployment.agents.delete(this.placement.nodeId);
+    await Promise.all([this.turns.close(), this.reviews.stop(), this.upkeep.stop()]);
+    await this.client.release();
+  }
+
+  /** The new reviews may expire before the desk would look again. */
+  private wakeForReviews(result: TurnResult): TurnResult {
+    if (result.status === 'paused') this.reviews.wake();
+    return result;
+  }
+}

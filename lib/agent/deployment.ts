@@ -1,0 +1,48 @@
+import { EventEmitter, once } from 'node:events';
+import type { Placement } from '../graph/sharing';
+import type { AgentHandle } from './agent-handle';
+import type { FlowTool } from './flow-tool';
+import { SessionQueue } from './session-queue';
+
+function lookUp<T>(nodes: ReadonlyMap<string, T>, from: Placement, id: string): T | undefined {
+  // Inside a subflow, an id from the canvas means the copy in the nearest enclosing instance.
+  const candidates = [...from.instanceIds.map((instance) => `${instance}-${id}`), id];
+  return candidates.map((candidate) => nodes.get(candidate)).find(Boolean);
+}
+
+/** The running agents and tools. A partial deploy replaces any of them, so nobody keeps what they find here. */
+export class Deployment<Agent extends AgentHandle = AgentHandle> {
+  readonly sessions = new SessionQueue();
+  readonly agents = new Map<string, Agent>();
+  readonly tools = new Map<string, FlowTool>();
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private settled = false;
+
+  get isSettled(): boolean {
+    return this.settled;
+  }
+
+  findAgent(from: Placement, id: string): Agent | undefined {
+    return lookUp(this.agents, from, id);
+  }
+
+  findTool(from: Placement, id: string): FlowTool | undefined {
+    return lookUp(this.tools, from, id);
+  }
+
+  /** Nodes are being stopped or started: until `settle`, one that is missing may only be on its way. */
+  unsettle(): void {
+    this.settled = false;
+  }
+
+  settle(): void {
+    this.settled = true;
+    for (const agent of this.agents.values()) agent.onDeployed();
+    this.events.emit('settled');
+  }
+
+  async whenSettled(signal?: AbortSignal): Promise<void> {
+    if (this.settled) return;
+    await once(this.events, 'settled', { signal }).catch(() => signal?.throwIfAborted());
+  }
+}

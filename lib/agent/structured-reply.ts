@@ -1,0 +1,40 @@
+import { messageOf } from '../common/agent-error';
+import { type Json, toJson } from '../common/json';
+import type { ModelCall } from '../model/model-types';
+import type { UserSchema } from './user-schema';
+
+export function schemaInstruction({ schema }: UserSchema): string {
+  return `Give your final answer as JSON only, with no other text. It must match this JSON Schema: ${JSON.stringify(schema)}`;
+}
+
+/** Providers enforce only schemas of an object; any other is asked for in the prompt alone. */
+export function formatOf({ schema }: UserSchema): ModelCall['format'] {
+  return schema.type === 'object' ? { name: 'reply', schema } : undefined;
+}
+
+/** The whole text, then what a fence holds, then all from the first bracket to the last. */
+function candidatesIn(text: string): string[] {
+  const between = (open: string, close: string): string => text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
+  const fenced = text.split('```')[1]?.replace(/^json/i, '') ?? '';
+  return [text, fenced, between('{', '}'), between('[', ']')].filter(Boolean);
+}
+
+export function parseReply(text: string, schema: UserSchema): { value: Json } | { problem: string } {
+  let syntaxProblem = 'it is empty';
+  for (const candidate of candidatesIn(text)) {
+    let value: Json;
+    try {
+      value = toJson('The answer', JSON.parse(candidate));
+    } catch (error) {
+      syntaxProblem = `it is not JSON (${messageOf(error)})`;
+      continue;
+    }
+    const problem = schema.problemWith(value, 'answer');
+    return problem ? { problem } : { value };
+  }
+  return { problem: syntaxProblem };
+}
+
+export function correctionRequest(problem: string): string {
+  return `That answer cannot be used: ${problem}. Answer again with only the corrected JSON.`;
+}

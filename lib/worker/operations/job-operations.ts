@@ -1,0 +1,89 @@
+import { mergeGraph } from '../../graph/merge-graph';
+import type { EventBody } from '../../memory/event-types';
+import { eventsOf } from '../../memory/events';
+import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/summary';
+import {
+  claimJob,
+  completeJob,
+  countJobs,
+  dropUnsharedJobs,
+  failJob,
+  type JobTicket,
+  listFailedJobs,
+  retryJobs,
+} from '../../storage/jobs';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
+import { type Conversation, record } from './record';
+
+const MAX_DROPPED_IN_EVENT = 20;
+
+/** A job's outcome. `events` are its model calls so far. */
+export interface JobReport extends Conversation {
+  job: JobTicket & { kind: 'extraction' | 'summary'; ownerId: string; runId: string | null };
+  events: EventBody[];
+}
+
+type Merge = Parameters<typeof mergeGraph>[2];
+type Dropped = Awaited<ReturnType<typeof mergeGraph>>['dropped'];
+
+async function recordJob(storage: Storage, tx: Db, report: JobReport, outcome: EventBody[]): Promise<void> {
+  await record(storage, tx, report, eventsOf(report.caller, report.job.runId, [...report.events, ...outcome]));
+}
+
+export const jobOperations = {
+  claimJob: (storage: Storage, { agentId }: { agentId: string }) => claimJob(storage, agentId),
+
+  countJobs: (storage: Storage, { agentId }: { agentId: string }) => countJobs(storage, agentId),
+
+  listFailedJobs: (storage: Storage, { agentId, limit }: { agentId: string; limit: number }) =>
+    listFailedJobs(storage, agentId, limit),
+
+  retryJobs: (storage: Storage, { agentId, jobId }: { agentId: string; jobId?: string }) =>
+    retryJobs(storage, agentId, jobId),
+
+  dropUnsharedJobs,
+
+  /** Ends a job that has nothing to store. */
+  discardJob: (storage: Storage, report: JobReport): Promise<void> =>
+    completeJob(storage, report.job, (tx) => recordJob(storage, tx, report, [])),
+
+  failJob(storage: Storage, report: JobReport & { message: string }): Promise<void> {
+    const { job, message } = report;
+    return failJob(storage, job, message, async (tx, willRetry) => {
+      const attempt = job.attempts + 1;
+      const outcome: EventBody =
+        job.kind === 'extraction'
+          ? { method: 'graph.error', content: { graphOf: job.ownerId, message, attempt, willRetry } }
+          : {
+              method: 'agent.warning',
+              content: { message: `The summary was not updated (try ${attempt}). ${message}` },
+            };
+      await recordJob(storage, tx, report, [outcome]);
+      storage.announce({ agentId: job.ownerId, topic: 'graph' });
+    });
+  },
+
+  commitExtraction: (storage: Storage, report: JobReport & { merge: Merge; dropped: Dropped }): Promise<void> =>
+    completeJob(storage, report.job, async (tx) => {
+      const graphOf = report.merge.graph.agentId;
+      const merged = await mergeGraph(storage, tx, report.merge);
+      const dropped = [...report.dropped, ...merged.dropped].slice(0, MAX_DROPPED_IN_EVENT);
+      await recordJob(storage, tx, report, [
+        { method: 'graph.merge', content: { graphOf, counts: { ...merged.counts }, dropped } },
+      ]);
+      storage.announce({ agentId: graphOf, topic: 'graph' });
+    }),
+
+  readFold: (storage: Storage, request: Conversation & SummaryJob) => readFold(storage.db, request, request.caller),
+
+  /** Also queues the next fold, if a batch is still waiting. */
+  commitFold: (storage: Storage, report: JobReport & SummaryJob & { fold: Fold; messages: number }): Promise<void> =>
+    completeJob(storage, report.job, async (tx) => {
+      const { memory, caller, keep, fold, messages } = report;
+      const written = await writeFold(storage, tx, memory, caller, fold);
+      const folded: EventBody = { method: 'memory.summary', content: { throughRunId: fold.throughRunId, messages } };
+      await recordJob(storage, tx, report, written ? [folded] : []);
+      await queueFoldIfDue(storage, tx, { memory, keep }, caller);
+    }),
+};

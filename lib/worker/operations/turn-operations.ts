@@ -1,0 +1,114 @@
+import { maskDeep } from '../../common/secrets';
+import type { TimedEvent } from '../../memory/event-types';
+import { eventsOf } from '../../memory/events';
+import { historyUser } from '../../memory/memory-ref';
+import { type PromptFacts, readPromptFacts } from '../../memory/prompt-facts';
+import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews';
+import { queueFoldIfDue } from '../../memory/summary';
+import { enqueueJobs, type NewJob } from '../../storage/jobs';
+import { keyOf } from '../../storage/key-of';
+import type { Lease } from '../../storage/leases';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
+import { loadMemory, type MemoryQuery, type TurnMemory } from './load-memory';
+import { type Conversation, record } from './record';
+
+export interface FollowUp {
+  jobs: NewJob[];
+  /** Set under the Summarized mode: how many messages stay unfolded. */
+  keepUnfolded?: number;
+}
+
+export interface TurnCommit extends Conversation {
+  lease: Lease;
+  runId: string;
+  events: TimedEvent[];
+  /** The first commit of a run that was paused. */
+  unpause?: boolean;
+}
+
+/** Returns whether there is new background work. */
+export async function queueFollowUp(
+  storage: Storage,
+  tx: Db,
+  { memory, caller }: Conversation,
+  followUp: FollowUp,
+): Promise<boolean> {
+  const { jobs, keepUnfolded: keep } = followUp;
+  const mask = (job: NewJob): NewJob => ({ ...job, payload: maskDeep(job.payload) });
+  await enqueueJobs(storage, tx, memory.redactSecrets ? jobs.map(mask) : jobs);
+  const folding = keep !== undefined && (await queueFoldIfDue(storage, tx, { memory, keep }, caller));
+  return folding || jobs.length > 0;
+}
+
+async function writeEvents(storage: Storage, tx: Db, commit: TurnCommit): Promise<void> {
+  if (commit.unpause) await unpauseRun(tx, commit.runId);
+  await record(storage, tx, commit, eventsOf(commit.caller, commit.runId, commit.events));
+}
+
+/**
+ * The session's lease, or else the place next in line if that is free. Without that place, an instance with a long
+ * queue would take the session again and again while another waits.
+ */
+async function leaseSession(
+  storage: Storage,
+  { memory, caller }: Conversation,
+  nextInLine: Lease | null,
+): Promise<{ lease: Lease } | { nextInLine: Lease | null }> {
+  const { db, leases } = storage;
+  const key = keyOf('session', memory.eventsStore, memory.agentId, caller.sessionId, historyUser(memory, caller));
+  const subject = { agent_id: memory.agentId, session_id: caller.sessionId, user_id: caller.userId };
+  const nextKey = `${key}:next`;
+  const someoneWaits =
+    storage.kind === 'postgres' &&
+    !nextInLine &&
+    (await db
+      .selectFrom('_am_leases')
+      .select('key')
+      .where('key', '=', nextKey)
+      .where('expires_at', '>=', storage.now)
+      .executeTakeFirst());
+  const lease = someoneWaits ? null : await leases.acquire(db, key, subject);
+  if (!lease) return { nextInLine: nextInLine ?? (await leases.acquire(db, nextKey, subject)) };
+  if (nextInLine) await leases.release(nextInLine);
+  return { lease };
+}
+
+export const turnOperations = {
+  /** Takes the session and reads all that the prompt needs. Without a lease, another instance has the session. */
+  async beginTurn(
+    storage: Storage,
+    request: MemoryQuery & { nextInLine: Lease | null },
+  ): Promise<{ lease: Lease; loaded: TurnMemory } | { nextInLine: Lease | null }> {
+    const leased = await leaseSession(storage, request, request.nextInLine);
+    if (!('lease' in leased)) return leased;
+    try {
+      return { lease: leased.lease, loaded: await loadMemory(storage, request) };
+    } catch (error) {
+      await storage.leases.release(leased.lease);
+      throw error;
+    }
+  },
+
+  loadMemory,
+
+  promptFacts: (storage: Storage, { memory, caller }: Conversation): Promise<PromptFacts> =>
+    readPromptFacts(storage.db, memory, caller),
+
+  continueTurn: (storage: Storage, commit: TurnCommit): Promise<void> =>
+    storage.transaction(async (tx) => {
+      await storage.leases.check(tx, commit.lease);
+      await writeEvents(storage, tx, commit);
+    }),
+
+  /** Commits the turn with its jobs or its pause, and frees the session. Returns whether there is new background work. */
+  endTurn: (storage: Storage, commit: TurnCommit & { followUp?: FollowUp; pause?: Pause }): Promise<boolean> =>
+    storage.leases.finish(commit.lease, async (tx) => {
+      const { memory, caller, runId, followUp, pause } = commit;
+      await writeEvents(storage, tx, commit);
+      if (pause) await pauseRun(storage, tx, memory, { ...caller, runId }, pause);
+      return followUp ? queueFollowUp(storage, tx, commit, followUp) : false;
+    }),
+
+  releaseLease: (storage: Storage, { lease }: { lease: Lease }): Promise<void> => storage.leases.release(lease),
+};

@@ -1,0 +1,70 @@
+import type { Node, NodeAPI } from 'node-red';
+import { ACTION_NAMES, runAction } from '../../lib/agent/actions/run-action';
+import type { Agent } from '../../lib/agent/agent';
+import { toAgentError } from '../../lib/common/agent-error';
+import type { Progress } from '../../lib/worker/protocol';
+import { callerReader } from '../common/caller-reader';
+import { type ConfigReader, invalidConfig } from '../common/config-reader';
+import { showError } from '../common/configured';
+import { type Exchange, Outlet } from '../common/outlet';
+import { placementOf } from '../common/placement';
+import { progressStatus } from '../common/progress-status';
+import { outputWriter } from '../common/typed-property';
+import { deployment, misconfiguredAgents } from '../deployment';
+
+/** Runs an action for each message of an `agent-memory-action` node. */
+export class ActionController {
+  private readonly agentNodeId: string;
+  private readonly action: string;
+  private readonly learn: boolean;
+  private readonly readIds: ReturnType<typeof callerReader>;
+  private readonly writeOutput: ReturnType<typeof outputWriter>;
+  private readonly outlet: Outlet;
+  private hasStatus = false;
+
+  constructor(
+    RED: NodeAPI,
+    private readonly node: Node,
+    config: ConfigReader,
+  ) {
+    const [agentNodeId] = config.ids('agent');
+    if (!agentNodeId) throw invalidConfig('"agent" is blank. Choose the agent whose memory this node uses.');
+    this.agentNodeId = agentNodeId;
+    this.action = config.text('action') && config.choice('action', ACTION_NAMES as [string, ...string[]]);
+    this.learn = config.flag('learn', false);
+    this.readIds = callerReader(RED, node, config);
+    this.writeOutput = outputWriter(RED, config);
+    this.outlet = new Outlet(RED, node);
+    node.status({});
+  }
+
+  async receive(exchange: Exchange): Promise<void> {
+    const { msg } = exchange;
+    const onProgress = (progress: Progress): void => {
+      this.hasStatus = true;
+      this.node.status(progressStatus(progress));
+    };
+    try {
+      const ids = await this.readIds(msg);
+      await deployment.whenSettled();
+      const request = { ...ids, agent: this.agent(), payload: msg.payload, learn: this.learn, onProgress };
+      const result = await runAction(this.action || msg.action, request);
+      if (result !== undefined) this.writeOutput(msg, result);
+    } catch (thrown) {
+      const error = toAgentError(thrown, 'invalid-input');
+      this.hasStatus = true;
+      if (this.outlet.isOpen) showError(this.node, error);
+      return this.outlet.fail(exchange, error);
+    }
+    if (this.hasStatus) this.node.status({});
+    this.hasStatus = false;
+    await this.outlet.succeed(exchange, [msg]);
+  }
+
+  private agent(): Agent {
+    const agent = deployment.findAgent(placementOf(this.node), this.agentNodeId);
+    if (agent) return agent;
+    const reason = misconfiguredAgents.get(this.agentNodeId)?.message ?? 'Enable it, or choose another in this node.';
+    throw invalidConfig(`The agent "${this.agentNodeId}" is not running. ${reason}`);
+  }
+}

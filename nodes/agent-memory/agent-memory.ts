@@ -1,0 +1,39 @@
+import type { Node, NodeAPI, NodeDef } from 'node-red';
+import { toAgentError } from '../../lib/common/agent-error';
+import type { StorageConfig } from '../../lib/storage/engine';
+import { StorageClient } from '../../lib/worker/storage-client';
+import { addAdminRoutes } from '../admin/router';
+import { storageConfigOf } from '../agent-storage/storage-config';
+import { ConfigReader } from '../common/config-reader';
+import { configOf, onClose, provide } from '../common/configured';
+import { memoryChanges } from '../deployment';
+import { type OpenMemory, readMemorySettings } from './memory-settings';
+
+function openMemory(RED: NodeAPI, node: Node, config: ConfigReader): OpenMemory {
+  const settings = readMemorySettings(config);
+  const storageId = config.text('storage');
+  const storage = storageId
+    ? configOf<StorageConfig>(RED, 'agent-storage', storageId, 'storage')
+    : storageConfigOf(RED);
+  const client = StorageClient.acquire(storage);
+  const stopListening = client.onChange((change) => memoryChanges.emit('change', change));
+  onClose(node, () => {
+    stopListening();
+    return client.release();
+  });
+  // Creates missing stores now, so that trouble shows at deploy and not in the middle of a conversation.
+  client.call('ping', { memory: { ...settings.stores, agentId: '' } }).catch((thrown: unknown) => {
+    const { code, message } = toAgentError(thrown, 'storage-error');
+    if (code !== 'interrupted') node.error(message);
+  });
+  return { ...settings, client };
+}
+
+export = function register(RED: NodeAPI): void {
+  function AgentMemoryNode(this: Node, config: NodeDef): void {
+    RED.nodes.createNode(this, config);
+    provide(this, () => openMemory(RED, this, new ConfigReader(config)));
+  }
+  RED.nodes.registerType('agent-memory', AgentMemoryNode);
+  addAdminRoutes(RED);
+};

@@ -1,0 +1,41 @@
+import type { ModelSettings } from '../../lib/model/model-types';
+import { type ConfigReader, invalidConfig } from '../common/config-reader';
+
+const OPENAI_URL = 'https://api.openai.com/v1';
+
+function readBaseUrl(config: ConfigReader, provider: ModelSettings['provider']): string {
+  const text = config.text('baseUrl') || (provider === 'openai' ? OPENAI_URL : '');
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw invalidConfig('The model\'s "baseUrl" must start with http:// or https://, as in http://localhost:11434/v1.');
+  }
+  if (url.username || url.password || url.search) {
+    throw invalidConfig(
+      'The model\'s "baseUrl" may hold no user, password or query. Put the key in the API key field.',
+    );
+  }
+  // People paste the whole endpoint from a provider's page.
+  return url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+}
+
+export function readModelSettings(config: ConfigReader, key = ''): ModelSettings {
+  const provider = config.choice('provider', ['openai', 'openai-compatible']);
+  const baseUrl = readBaseUrl(config, provider);
+  const model = config.text('model');
+  const apiKey = key.trim();
+  if (!model) throw invalidConfig('The model node has no "model". Enter the name that the provider uses for it.');
+  if (!apiKey && baseUrl === OPENAI_URL) throw invalidConfig('OpenAI needs an API key. Enter it in the model node.');
+  if (/[^\x20-\x7e]/.test(apiKey))
+    throw invalidConfig('The API key has a line break or an invisible character in it. Paste it again.');
+  return {
+    provider,
+    baseUrl,
+    model,
+    apiKey,
+    temperature: config.number('temperature', undefined, { min: 0 }),
+    maxOutputTokens: config.number('maxOutputTokens', undefined, { min: 1, whole: true }),
+    maxPromptChars: config.number('maxPromptChars', 400_000, { min: 1, whole: true }),
+    concurrency: config.number('concurrency', 0, { min: 0, whole: true }),
+    extraBody: config.jsonObject('extraBody') ?? {},
+  };
+}

@@ -1,0 +1,70 @@
+import type { Node, NodeStatus } from 'node-red';
+import type { Activity } from '../../lib/agent/turn-scheduler';
+import type { TurnResult } from '../../lib/agent/turn-types';
+import type { AgentError } from '../../lib/common/agent-error';
+import { DEFAULT_SESSION } from '../../lib/common/ids';
+import type { Progress } from '../../lib/worker/protocol';
+import { progressStatus } from '../common/progress-status';
+
+const UPDATE_EVERY_MS = 100;
+
+/** The line under the node. Every open editor gets it, so it never holds text or ids from a conversation. */
+export class AgentStatus {
+  private activity: Activity = { running: 0, waiting: 0 };
+  private progress: Progress | null = null;
+  private outcome: NodeStatus = {};
+  private shown = '';
+  private timer: NodeJS.Timeout | undefined;
+  private closed = false;
+
+  constructor(private readonly node: Node) {
+    node.on('close', () => {
+      this.closed = true;
+      clearTimeout(this.timer);
+    });
+  }
+
+  setActivity(activity: Activity): void {
+    this.activity = activity;
+    this.update();
+  }
+
+  setProgress(progress: Progress | null): void {
+    this.progress = progress;
+    this.update();
+  }
+
+  setResult({ status, run }: TurnResult): void {
+    const text = `${run.usage.totalTokens} tokens${run.sessionId === DEFAULT_SESSION ? ', session: default' : ''}`;
+    this.outcome =
+      status === 'paused'
+        ? { fill: 'yellow', shape: 'ring', text: 'waiting for review' }
+        : { fill: 'green', shape: 'dot', text };
+    this.update();
+  }
+
+  setError({ code }: AgentError): void {
+    this.outcome = { fill: 'red', shape: 'ring', text: code };
+    this.update();
+  }
+
+  private current(): NodeStatus {
+    const { running, waiting } = this.activity;
+    if (running + waiting === 0) return this.progress ? progressStatus(this.progress) : this.outcome;
+    const text = running + waiting === 1 ? 'thinking' : `${running} running, ${waiting} waiting`;
+    return { fill: 'blue', shape: 'dot', text };
+  }
+
+  /** A change shows at once; those that follow it closely are gathered. */
+  private update(): void {
+    if (this.timer || this.closed) return;
+    const status = this.current();
+    if (JSON.stringify(status) === this.shown) return;
+    this.shown = JSON.stringify(status);
+    this.node.status(status);
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.update();
+    }, UPDATE_EVERY_MS);
+  }
+}

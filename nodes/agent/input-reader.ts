@@ -1,0 +1,61 @@
+import type { Node, NodeAPI } from 'node-red';
+import { parseReviewAnswer } from '../../lib/agent/review-answer';
+import type { TurnMessage } from '../../lib/agent/turn-types';
+import { AgentError } from '../../lib/common/agent-error';
+import { parseName } from '../../lib/common/ids';
+import { isRecord, toJson } from '../../lib/common/json';
+import { checkLength, LIMITS } from '../../lib/common/limits';
+import { toText } from '../../lib/common/text';
+import type { ReviewAnswer } from '../../lib/memory/reviews';
+import { callerReader } from '../common/caller-reader';
+import type { ConfigReader } from '../common/config-reader';
+import { type Message, type TypedProperty, typedProperty } from '../common/typed-property';
+
+export type AgentInput = { message: TurnMessage } | { answer: ReviewAnswer };
+
+/** A flow may use `msg.review` for something of its own, such as a customer's review. */
+export function isAboutOurReview(review: unknown): boolean {
+  return isRecord(review) && ('approved' in review || ('id' in review && 'tool' in review));
+}
+
+/** Turns a Node-RED message into what the agent takes. */
+export class InputReader {
+  private readonly text: TypedProperty;
+  private readonly userName: TypedProperty;
+  private readonly instruction: TypedProperty;
+  private readonly readIds: ReturnType<typeof callerReader>;
+
+  constructor(RED: NodeAPI, node: Node, config: ConfigReader) {
+    this.text = typedProperty(RED, node, config, 'userMessage', { value: 'payload', type: 'msg' });
+    this.userName = typedProperty(RED, node, config, 'userName', { value: 'userName', type: 'msg' });
+    this.instruction = typedProperty(RED, node, config, 'systemInstruction', { value: '', type: 'str' });
+    this.readIds = callerReader(RED, node, config);
+  }
+
+  async read(msg: Message): Promise<AgentInput> {
+    if (isAboutOurReview(msg.review)) return { answer: parseReviewAnswer(msg.review, 'msg.review') };
+    const value = await this.text.read(msg);
+    if (value === undefined || value === null) {
+      throw new AgentError('invalid-input', `There is no message in ${this.text.source}. Send some text there.`);
+    }
+    const message: TurnMessage = {
+      text: toText('The message', value),
+      caller: (await this.readIds(msg)).caller(),
+      userName: parseName(`The user name in ${this.userName.source}`, await this.userName.read(msg)),
+      metadata: msg.metadata === undefined ? undefined : toJson('msg.metadata', msg.metadata),
+    };
+    return { message };
+  }
+
+  /** `origin` is the message that started the turn, or its orchestrator's. A chat from the editor has none. */
+  async instructionFor(
+    origin: unknown,
+    { text, caller, userName, metadata, callerRunId }: TurnMessage,
+  ): Promise<string> {
+    const isOwn = isRecord(origin) && !callerRunId;
+    const msg = isOwn ? origin : { ...(isRecord(origin) ? origin : {}), payload: text, ...caller, userName, metadata };
+    const instruction = toText('The system instruction', (await this.instruction.read(msg as Message)) ?? '');
+    checkLength('The system instruction', instruction, LIMITS.messageChars);
+    return instruction;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Node, NodeAPI } from 'node-red';
+import { AgentError } from '../../lib/common/agent-error';
+import { callerOf, parseId, parseSessionId } from '../../lib/common/ids';
+import type { Caller } from '../../lib/memory/memory-ref';
+import type { ConfigReader } from './config-reader';
+import { type Message, typedProperty } from './typed-property';
+
+/** Both throw for ids that cannot be used, so an action that needs none never asks. */
+export interface MessageIds {
+  givenIds(): { sessionId: string | null; userId: string | null };
+  caller(): Caller;
+}
+
+/** Reads the session and user of a message, as the `sessionId` and `userId` properties say. */
+export function callerReader(RED: NodeAPI, node: Node, config: ConfigReader): (msg: Message) => Promise<MessageIds> {
+  // A hand-written id with no type is meant as that id, not as `auto`.
+  const isAuto = (config.text('sessionIdType') || (config.text('sessionId') ? 'str' : 'auto')) === 'auto';
+  const session = isAuto ? undefined : typedProperty(RED, node, config, 'sessionId', { value: '', type: 'str' });
+  const user = typedProperty(RED, node, config, 'userId', { value: 'userId', type: 'msg' });
+
+  return async (msg) => {
+    const rawUser = await user.read(msg);
+    const rawSession = session ? await session.read(msg) : msg.sessionId;
+    function givenIds(): ReturnType<MessageIds['givenIds']> {
+      const userId = parseId(`The user id in ${user.source}`, rawUser);
+      return { userId, sessionId: parseSessionId(rawSession, userId) };
+    }
+    function caller(): Caller {
+      const { sessionId, userId } = givenIds();
+      if (sessionId === null && session) {
+        throw new AgentError(
+          'session-required',
+          `There is no session id in ${session.source}. Set it, or set the node's session to "auto".`,
+        );
+      }
+      return callerOf(sessionId, userId);
+    }
+    return { givenIds, caller };
+  };
+}
