@@ -1,0 +1,36 @@
+import type { JSX } from 'preact';
+import { flowOf } from '../../canvas/flow-nodes';
+import { t } from '../common/messages';
+import type { Loaded } from '../common/use-request';
+import { Button, Empty, LoadState } from '../common/widgets';
+import type { AgentChoice } from './agent-choices';
+
+export function NoAgents(): JSX.Element {
+  return (
+    <Empty icon="comments-o" title={t('state.noAgents')} text={t('state.noAgentsHelp')}>
+      <Button onClick={() => RED.actions.invoke('core:show-examples-import-dialog')}>{t('state.examples')}</Button>
+    </Empty>
+  );
+}
+
+function whyNotRunning(node: Red.Node): string {
+  const flow = flowOf(node.z);
+  if (node.d || flow?.disabled) return t('state.disabledHelp');
+  const isUnused = flow?.type === 'subflow' && RED.nodes.filterNodes({ type: `subflow:${flow.id}` }).length === 0;
+  if (isUnused) return t('state.noInstanceHelp');
+  return t(RED.nodes.dirty() ? 'state.notDeployedHelp' : 'state.stoppedHelp');
+}
+
+/** Stands in for a tab that needs a running agent. */
+export function Unavailable({ choice, deployed }: { choice: AgentChoice; deployed: Loaded<unknown> }): JSX.Element {
+  if (!RED.user.hasPermission('agent-memory.view') || deployed.error?.code === 'forbidden') {
+    return <Empty icon="lock" title={t('state.forbidden')} text={t('state.forbiddenHelp')} />;
+  }
+  if (!deployed.data) return <LoadState of={deployed} />;
+  if (!choice.problem) return <Empty icon="plug" title={t('state.notRunning')} text={whyNotRunning(choice.node)} />;
+  return (
+    <Empty icon="exclamation-triangle" title={t('state.misconfigured')} text={choice.problem}>
+      <Button onClick={() => RED.editor.edit(choice.node)}>{t('state.editAgent')}</Button>
+    </Empty>
+  );
+}
