@@ -1,5 +1,6 @@
 import { messageOf } from '../common/agent-error';
 import { type Json, toJson } from '../common/json';
+import { jsonCandidatesIn } from '../common/json-in-text';
 import type { ModelCall } from '../model/model-types';
 import type { UserSchema } from './user-schema';
 
@@ -12,16 +13,9 @@ export function formatOf({ schema }: UserSchema): ModelCall['format'] {
   return schema.type === 'object' ? { name: 'reply', schema } : undefined;
 }
 
-/** The whole text, then what a fence holds, then all from the first bracket to the last. */
-function candidatesIn(text: string): string[] {
-  const between = (open: string, close: string): string => text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
-  const fenced = text.split('```')[1]?.replace(/^json/i, '') ?? '';
-  return [text, fenced, between('{', '}'), between('[', ']')].filter(Boolean);
-}
-
 export function parseReply(text: string, schema: UserSchema): { value: Json } | { problem: string } {
   let syntaxProblem = 'it is empty';
-  for (const candidate of candidatesIn(text)) {
+  for (const candidate of jsonCandidatesIn(text)) {
     let value: Json;
     try {
       value = toJson('The answer', JSON.parse(candidate));

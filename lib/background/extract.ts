@@ -24,7 +24,7 @@ export async function extract({ job, client, report, ask, isAllowed }: JobContex
   const { items, dropped } = groundItems(parsed.items, turn);
 
   if (!(await isAllowed())) return client.call('discardJob', report);
-  const source = { kind: 'turn' as const, agentId: job.agentId, runId: job.runId ?? job.id, ...report.caller, time };
+  const source = { agentId: job.agentId, runId: job.runId ?? job.id, ...report.caller, time };
   await client.call('commitExtraction', {
     ...report,
     merge: { graph, speaker, source, items, exclusiveRelations, redactSecrets },

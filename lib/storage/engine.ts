@@ -20,6 +20,8 @@ export interface Engine {
   readonly sequence: readonly [Expression<unknown>, (column: ColumnDefinitionBuilder) => ColumnDefinitionBuilder];
   /** The database's clock in milliseconds, so that instances with different clocks agree on leases. */
   readonly now: RawBuilder<number>;
+  /** The values as a table `list` with the column `value`, in one parameter. Only for words and our own ids. */
+  list(values: readonly string[] | readonly number[]): RawBuilder<unknown>;
   /** Resolves once the commit is on disk. */
   transaction<T>(work: (tx: Db) => Promise<T>): Promise<T>;
   /** Excludes other transactions that lock the same key until this one ends. */

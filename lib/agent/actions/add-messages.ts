@@ -9,7 +9,7 @@ import type { AddedMessages } from '../../worker/operations/memory-operations';
 import type { AgentHandle } from '../agent-handle';
 import { extractionJobs } from '../graph-access';
 import { type ActionRequest, userConversationOf } from './action-request';
-import { parseTime } from './parse-time';
+import { parseTime } from '../../common/parse-time';
 
 interface Message {
   id: string;

@@ -12,7 +12,7 @@ import { memoryQuery, withSharedGraphs } from '../supply-memory';
 import { familyOf } from '../toolbox';
 import { type Action, conversationOf, COUNT, optionalArguments, userConversationOf } from './action-request';
 import { addMessages } from './add-messages';
-import { looksLikeTime, parseTime } from './parse-time';
+import { looksLikeTime, parseTime } from '../../common/parse-time';
 
 const DEFAULT_EVENTS = 100;
 const DEFAULT_RECALLED = 10;

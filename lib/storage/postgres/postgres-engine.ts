@@ -30,6 +30,8 @@ function postgresEngine(pool: Pool): Engine {
     textType: sql`text collate "C"`,
     sequence: [sql`bigint`, (column) => column.generatedAlwaysAsIdentity().primaryKey()],
     now: sql<number>`(extract(epoch from statement_timestamp()) * 1000)::bigint`,
+    list: (values) =>
+      sql`unnest(${values}::${sql.raw(typeof values[0] === 'number' ? 'bigint' : 'text')}[]) as list(value)`,
     transaction: (work) => db.transaction().execute(work),
     async lock(tx, key) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(tx);

@@ -26,6 +26,7 @@ function sqliteEngine(database: Database.Database): Engine {
     textType: sql`text`,
     sequence: [sql`integer`, (column) => column.primaryKey()],
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
+    list: (values) => sql`json_each(${JSON.stringify(values)}) as list`,
     transaction: (work) => db.transaction().execute(work),
     // One writer at a time needs no locks.
     lock: async () => {},

@@ -1,5 +1,5 @@
 import { isDate } from 'node:util/types';
-import { AgentError } from '../../common/agent-error';
+import { AgentError } from './agent-error';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d:?\d\d)?)?$/i;
 /** Below this, a number is before March 1973 as milliseconds, and far more likely to be seconds. */

@@ -1,0 +1,34 @@
+import { distinct } from '../common/collections';
+import { keyTermsOf, wordsOf } from '../common/words';
+import { keyOf } from '../storage/key-of';
+import { nameKey } from './names';
+import type { Entity } from './records';
+
+/** A name is found by its first words, so a message needs only this many lookups for each of its words. */
+export const LEAD_WORDS = 3;
+
+export function nameTerm(name: string): string {
+  return `=${keyOf(nameKey(name)).slice(0, 24)}`;
+}
+
+export function speakerTerm(userId: string): string {
+  return `@${keyOf(userId).slice(0, 24)}`;
+}
+
+export function leadTerm(words: string[]): string {
+  return `^${words.slice(0, LEAD_WORDS).join(' ')}`;
+}
+
+export function namesOf(entity: Entity): string[] {
+  return [entity.name, ...entity.aliases];
+}
+
+/** The terms that lead to exactly this entity within its layer. */
+export function identityTerms(entity: Entity): string[] {
+  return [...namesOf(entity).map(nameTerm), ...(entity.speakerId === null ? [] : [speakerTerm(entity.speakerId)])];
+}
+
+export function termsOfEntity(entity: Entity): string[] {
+  const mentions = namesOf(entity).flatMap((name) => [leadTerm(wordsOf(name)), ...keyTermsOf(name)]);
+  return distinct([...identityTerms(entity), ...mentions]);
+}

@@ -1,0 +1,77 @@
+import { distinct, topKeys } from '../common/collections';
+import type { Storage } from '../storage/storage';
+import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
+import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
+import { rankLinks } from './rank-links';
+import { type Link, recentEntityIds, recentLinks } from './read-links';
+import { type Entity, layerIdOf } from './records';
+import { AGENT_WIDE } from './sharing';
+import type { GraphRef } from './types';
+
+const PAGE = 40;
+/** The properties of an entity at the far end of a link come a little after that link. */
+const FAR_END_WEIGHT = 0.6;
+const DESCRIBED_LINKS = 20;
+
+export interface Selection {
+  layerIds: string[];
+  seeds: Seed[];
+  links: Map<Link, number>;
+}
+
+export type NameOf = (id: string, name: string) => string;
+
+/** What bears on the question, in the caller's own layer and the agent-wide one. */
+export async function selectGraph(
+  storage: Storage,
+  graph: GraphRef,
+  question: Question & { budget: number },
+): Promise<Selection> {
+  const layerIds = distinct([layerIdOf(graph), layerIdOf({ ...graph, layer: AGENT_WIDE })]);
+  const seeds = await findSeeds(storage, layerIds, question);
+  return { layerIds, seeds, links: await rankLinks(storage, layerIds, seeds, question) };
+}
+
+async function addRelevant(storage: Storage, lines: LineBudget, { seeds, links }: Selection, nameOf: NameOf): Promise<void> {
+  const entityScores = new Map<string, number>();
+  for (const link of topKeys(links, DESCRIBED_LINKS).reverse()) {
+    for (const id of [link.sourceId, link.targetId]) entityScores.set(id, (links.get(link) ?? 0) * FAR_END_WEIGHT);
+  }
+  for (const { entity } of seeds) entityScores.delete(entity.id);
+  const scores = new Map<Link | Entity, number>(links);
+  for (const entity of (await readEntities(storage, [...entityScores.keys()])).filter(isDescribed)) {
+    scores.set(entity, entityScores.get(entity.id) ?? 0);
+  }
+  for (const { entity, weight } of seeds) scores.set(entity, weight * (isDescribed(entity) ? 5 : 1));
+  for (const item of topKeys(scores, scores.size)) {
+    if ('name' in item) lines.offer('entity', entityLine(item, nameOf(item.id, item.name)));
+    else lines.offer('link', linkLine(item, nameOf));
+  }
+}
+
+/** Stops once the budget is full, so a graph that fits goes in whole and a large one costs a page. */
+async function addRecent(storage: Storage, lines: LineBudget, layerIds: string[], nameOf: NameOf): Promise<void> {
+  for (const layer of layerIds) {
+    for (let offset = 0, more = true; more && !lines.overflowed; offset += PAGE) {
+      const links = await recentLinks(storage, layer, PAGE, offset);
+      const entities = await readEntities(storage, await recentEntityIds(storage, layer, PAGE, offset));
+      const offer = (entity: Entity): boolean => lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
+      for (const link of links) lines.offer('link', linkLine(link, nameOf));
+      entities.reverse().filter(isDescribed).forEach(offer);
+      entities.filter((entity) => !isDescribed(entity)).forEach(offer);
+      more = links.length === PAGE || entities.length === PAGE;
+    }
+  }
+}
+
+/** The selection as lines of at most `room` characters together; with `fill`, the most recent take what is left. */
+export async function linesOf(
+  storage: Storage,
+  selection: Selection,
+  { room, fill, nameOf }: { room: number; fill: boolean; nameOf: NameOf },
+): Promise<{ entities: string[]; links: string[] }> {
+  const lines = new LineBudget(room);
+  await addRelevant(storage, lines, selection, nameOf);
+  if (fill) await addRecent(storage, lines, selection.layerIds, nameOf);
+  return lines.finish();
+}
