@@ -59,12 +59,17 @@ export class GraphCanvas {
     this.scene = buildScene(entities, relationships, this.known);
     this.layout.show(this.scene, this.aspect);
     if (wasEmpty) this.camera.approach(this.scene.circles, 1);
+    else if (this.camera.following && !this.layout.moving) this.camera.frame(this.framedCircles);
     this.redraw();
   }
 
   attend(attention: Partial<Attention>): void {
     Object.assign(this.attention, attention);
     this.redraw();
+  }
+
+  focus(): void {
+    this.canvas.focus({ preventScroll: true });
   }
 
   pause(paused: boolean): void {
@@ -165,7 +170,7 @@ export class GraphCanvas {
 
   private listenToPointer(): void {
     const { canvas, listener } = this;
-    canvas.addEventListener('pointerdown', () => canvas.focus({ preventScroll: true }));
+    canvas.addEventListener('pointerdown', () => this.focus());
     canvas.addEventListener('pointermove', (event) => this.hover(event.buttons ? null : this.pointOf(event)));
     canvas.addEventListener('pointerleave', () => this.hover(null));
     canvas.addEventListener('wheel', () => this.hover(null), { capture: true, passive: true });

@@ -1,0 +1,23 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { EntitySummary } from '../../../lib/graph/view-types';
+import { t } from '../text';
+import { EditForm, type FormProps } from './edit-form';
+import { EntityRow } from './entity-row';
+
+export function MergeForm({ explorer, edits, entity }: FormProps & { entity: EntitySummary }): JSX.Element {
+  const [into, setInto] = useState<EntitySummary>();
+  const { id, name } = entity;
+
+  async function save(): Promise<void> {
+    if (!into) throw new Error(t('problem.into'));
+    await edits.apply({ action: 'mergeEntities', id, intoId: into.id }, name);
+  }
+
+  return (
+    <EditForm explorer={explorer} title={t('form.mergeTitle', { name })} action={t('form.merge')} onSave={save}>
+      <EntityRow explorer={explorer} label={t('field.into')} value={into} except={id} onChange={setInto} />
+      <p class="amg-quiet">{t('form.mergeHint', { name })}</p>
+    </EditForm>
+  );
+}

@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import type { GraphView } from '../../../lib/graph/view-types';
+import type { Size } from '../canvas/camera';
+import type { Picked, Point } from '../canvas/scene';
+import { counted, spaced, t, timeText } from '../text';
+
+const GAP = 14;
+
+export type Hover = Picked & Point;
+
+function linesOf({ entities, relationships }: GraphView, { kind, id }: Picked): [string, string] | undefined {
+  const entity = (entityId: string): GraphView['entities'][number] | undefined =>
+    entities.find((each) => each.id === entityId);
+  if (kind === 'entity') {
+    const found = entity(id);
+    return found && [found.name, `${spaced(found.type)} · ${counted('connections', found.connections)}`];
+  }
+  const found = relationships.find((each) => each.id === id);
+  if (!found) return undefined;
+  const ending = found.validTo ? ` · ${t('details.endedAt', { time: timeText(found.validTo) })}` : '';
+  return [spaced(found.type), `${entity(found.sourceId)?.name} → ${entity(found.targetId)?.name}${ending}`];
+}
+
+/** Opens towards the middle of the picture, so that it is never cut off. */
+export function Tooltip({ view, hover, area }: { view: GraphView; hover: Hover; area: Size }): JSX.Element | null {
+  const lines = linesOf(view, hover);
+  const style = {
+    ...(hover.x < area.width / 2 ? { left: hover.x + GAP } : { right: area.width - hover.x + GAP }),
+    ...(hover.y < area.height / 2 ? { top: hover.y + GAP } : { bottom: area.height - hover.y + GAP }),
+  };
+  if (!lines) return null;
+  return (
+    <div class="amg-tooltip" role="tooltip" style={style}>
+      <strong>{lines[0]}</strong>
+      <div>{lines[1]}</div>
+    </div>
+  );
+}

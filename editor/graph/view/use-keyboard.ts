@@ -1,0 +1,46 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { ARROWS, commandOf } from '../shortcuts';
+import type { Commands } from './commands';
+import type { Explorer } from './use-explorer';
+
+const PAN_STEP = 60;
+
+function focusPicture(root: HTMLElement | null): void {
+  root?.querySelector('canvas')?.focus({ preventScroll: true });
+}
+
+/**
+ * When the focused element is removed, the browser moves the focus to the page, where the next Ctrl+Z would undo a flow
+ * edit. This hands it to the picture instead.
+ */
+export function useFocusKeeper(root: RefObject<HTMLElement>, takeFocus: boolean): void {
+  useLayoutEffect(() => {
+    const element = root.current!;
+    let focused: Element | null = null;
+    element.addEventListener('focusin', () => (focused = document.activeElement));
+    const removals = new MutationObserver(() => {
+      if (focused && !focused.isConnected && document.activeElement === document.body) focusPicture(element);
+    });
+    removals.observe(element, { childList: true, subtree: true });
+    if (takeFocus) focusPicture(element);
+    return () => removals.disconnect();
+  }, []);
+  // A click on the brain gives the focus to the panel, where the graph's shortcuts would not hear it.
+  useLayoutEffect(() => {
+    if (document.activeElement?.matches('.am-panel')) focusPicture(root.current);
+  });
+}
+
+/** No key gets past the graph to the flow editor, but for an Escape that has nothing left to close here. */
+export function handleKey(event: KeyboardEvent, explorer: Explorer, commands: Commands): void {
+  const command = commandOf(event);
+  if (command === 'close' && !commands.close) return;
+  event.stopPropagation();
+  const direction = event.target instanceof HTMLCanvasElement && ARROWS[event.key];
+  const canvas = explorer.canvas.current;
+  if (direction || command) event.preventDefault();
+  if (!direction) return command && commands[command]?.();
+  if (event.shiftKey) canvas?.camera.panBy({ x: -direction.x * PAN_STEP, y: -direction.y * PAN_STEP });
+  else explorer.select(canvas?.stepTowards(direction) ?? null);
+}
