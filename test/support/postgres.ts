@@ -13,8 +13,9 @@ export interface Postgres {
   url: string;
   /** Ends every connection and keeps the data. */
   stop(): Promise<void>;
+  /** Ends the server with no checkpoint, so that the next start has to recover. */
+  crash(): Promise<void>;
   start(): Promise<void>;
-  restart(): Promise<void>;
   dispose(): Promise<void>;
 }
 
@@ -102,7 +103,7 @@ export async function startPostgres(): Promise<Postgres> {
     url,
     start,
     stop: () => end('SIGINT'),
-    restart: () => end('SIGINT').then(start),
+    crash: () => end('SIGQUIT'),
     async dispose() {
       process.off('exit', endWithProcess);
       await end('SIGQUIT');

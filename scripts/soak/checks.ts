@@ -1,0 +1,126 @@
+import { copyFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { messageOf } from '../../lib/common/agent-error';
+import { eventsTable } from '../../lib/memory/memory-ref';
+import type { Db } from '../../lib/storage/tables';
+import { eventually } from '../../test/support/eventually';
+import { scratchFolder, testMemory } from '../../test/support/storage';
+import { FAULTS, MEMORY_BLOCKS } from './faulty-model';
+import type { Findings } from './findings';
+import type { Sent } from './load';
+import { replyTo } from './messages';
+import type { Outcome } from './probe';
+
+/** What a faulty model and a redeploy explain. */
+const EXPECTED_CODES = new Set(['model-error', 'timeout', 'interrupted']);
+
+interface Answered extends Sent {
+  runId: string;
+}
+
+function grouped<T, V>(items: T[], entryOf: (item: T) => [key: string, value: V]): (key: string) => V[] {
+  const groups = new Map<string, V[]>();
+  for (const [key, value] of items.map(entryOf)) groups.set(key, [...(groups.get(key) ?? []), value]);
+  return (key) => groups.get(key) ?? [];
+}
+
+/** Every message got exactly one reply or error; one that a kill cut off, at most one. Returns those with a reply. */
+export function checkOutcomes(sent: Sent[], outcomes: Outcome[], findings: Findings): Answered[] {
+  const outcomesOf = grouped(outcomes, (outcome) => [outcome.soakId, outcome]);
+  findings.count('messages', sent.length);
+  return sent.flatMap((message) => {
+    const { soakId, ending } = message;
+    const [outcome, ...more] = outcomesOf(soakId);
+    if (typeof ending === 'object') findings.fail('one outcome', `${soakId} got ${ending.lost}.`);
+    if (more.length > 0) findings.fail('one outcome', `${soakId} got ${JSON.stringify([outcome, ...more])}.`);
+    if (!outcome) {
+      findings.count(ending === 'killed' ? 'messages: cut off by a kill' : 'messages: lost');
+      return [];
+    }
+    if ('code' in outcome) {
+      findings.count(`messages: failed with ${outcome.code}`);
+      if (!EXPECTED_CODES.has(outcome.code)) findings.fail('no other error', `${soakId}: ${outcome.message}`);
+      return [];
+    }
+    findings.count('messages: answered');
+    if (outcome.text !== replyTo(soakId)) findings.fail('one outcome', `${soakId} got the reply "${outcome.text}".`);
+    return [{ ...message, runId: outcome.runId }];
+  });
+}
+
+/** Every answered turn is stored once, under its own user and session. */
+export async function checkStored(db: Db, answered: Answered[], findings: Findings): Promise<void> {
+  const rows = await db
+    .selectFrom(eventsTable(testMemory()))
+    .selectAll()
+    .where('method', 'in', ['agent.request', 'agent.response'])
+    .orderBy('seq')
+    .execute();
+  const linesOf = grouped(rows, (row) => [
+    row.run_id ?? '',
+    `${row.user_id} ${row.session_id} ${JSON.parse(row.content).text}`,
+  ]);
+  for (const { soakId, runId, userId, sessionId, payload } of answered) {
+    const expected = [payload, replyTo(soakId)].map((text) => `${userId} ${sessionId} ${text}`).join();
+    if (linesOf(runId).join() !== expected) findings.fail('stored', `${soakId} is stored as [${linesOf(runId)}].`);
+  }
+}
+
+/** No job is left pending, and each answered turn's extraction was merged once or is visible as failed. */
+export async function checkJobs(db: Db, answered: Answered[], drainMs: number, findings: Findings): Promise<void> {
+  const jobs = db.selectFrom('_am_jobs').select(['kind', 'run_id']);
+  await eventually(async () => {
+    const pending = await jobs.where('state', '=', 'pending').limit(1).executeTakeFirst();
+    if (pending) throw new Error(`A job of the kind ${pending.kind} is still pending after ${drainMs / 1000} s.`);
+  }, drainMs).catch((error: unknown) => findings.fail('jobs ended', messageOf(error)));
+
+  const failed = await jobs.where('state', '=', 'failed').execute();
+  const events = db.selectFrom(eventsTable(testMemory())).select('run_id');
+  const merged = await events.where('method', '=', 'graph.merge').execute();
+  findings.count('jobs: failed for good', failed.length);
+  findings.count('jobs: merged', merged.length);
+  findings.count('jobs: summarised', (await events.where('method', '=', 'memory.summary').execute()).length);
+  const ends = [...merged, ...failed.filter(({ kind }) => kind === 'extraction')];
+  const endsOf = grouped(ends, (end) => [end.run_id ?? '', end]);
+  for (const { soakId, runId } of answered) {
+    const { length } = endsOf(runId);
+    if (length !== 1) findings.fail('jobs ended', `The extraction of ${soakId} ended ${length} times.`);
+  }
+}
+
+/** Checks a copy, so that recovering the real file is left to the product. */
+export function checkIntegrity(file: string, findings: Findings): void {
+  const copy = join(scratchFolder(), 'copy.sqlite');
+  for (const suffix of ['', '-wal']) if (existsSync(file + suffix)) copyFileSync(file + suffix, copy + suffix);
+  const database = new Database(copy, { fileMustExist: true });
+  try {
+    const verdict = database.pragma('integrity_check', { simple: true });
+    if (verdict === 'ok') findings.count('integrity checks passed');
+    else findings.fail('integrity', String(verdict));
+  } catch (error) {
+    findings.fail('integrity', messageOf(error));
+  } finally {
+    database.close();
+  }
+}
+
+export function checkLog(log: string, findings: Findings): void {
+  for (const [line] of log.matchAll(/^.*(\[error\]|\[warn\] \[|Uncaught|Warning:).*$/gm)) {
+    findings.fail('no other error', line);
+  }
+}
+
+/** A run in which a fault never came or a kind of memory was never used proves nothing about it. */
+export function checkCoverage(findings: Findings): void {
+  const needed = [
+    ...FAULTS.map(({ name }) => `model faults: ${name}`),
+    ...MEMORY_BLOCKS.map((block) => `prompts with ${block}`),
+    'messages: cut off by a kill',
+    'messages: failed with interrupted',
+  ];
+  for (const name of needed) if (findings.countOf(name) === 0) findings.fail('coverage', `No "${name}".`);
+  if (findings.countOf('messages: answered') < findings.countOf('messages') / 4) {
+    findings.fail('coverage', 'Fewer than a quarter of the messages were answered.');
+  }
+}

@@ -1,0 +1,100 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../lib/common/agent-error';
+import type { StorageConfig } from '../../lib/storage/engine';
+import { storageNode } from '../../test/support/agent-rig';
+import type { FlowNode } from '../../test/support/flow-node';
+import { agent, flow, memory, model } from '../../test/support/http-flows';
+import { type NodeRed, startNodeRed } from '../../test/support/node-red';
+import { scratchFolder } from '../../test/support/storage';
+import type { SoakMessage } from './messages';
+import type { Disruption } from './plan';
+import { LEDGER_FILE, type Outcome } from './probe';
+
+const PATIENCE_MS = 120_000;
+
+const AGENT = {
+  context: 'summary',
+  contextSize: 2,
+  persistentMemoryEnabled: true,
+  recallEnabled: true,
+  timeout: 5,
+  wires: [['reply']],
+};
+
+/** How a request ended: with an outcome, cut off by our own kill, or neither. */
+export type Ending = 'outcome' | 'killed' | { lost: string };
+
+function soakFlow(modelUrl: string, storage: FlowNode, revision: number): FlowNode[] {
+  return flow(
+    storage,
+    model(modelUrl),
+    memory({ storage: storage.id, scope: 'user' }),
+    // A partial deploy restarts only what has changed.
+    agent('agent', { ...AGENT, systemInstruction: `You are revision ${revision}.` }),
+    { id: 'reply', type: 'debug', active: false },
+    { id: 'catch', type: 'catch' },
+  );
+}
+
+function userDirWithProbe(): string {
+  const userDir = scratchFolder();
+  const nodes = join(userDir, 'nodes');
+  mkdirSync(nodes);
+  writeFileSync(
+    join(nodes, 'probe.js'),
+    `module.exports = require(${JSON.stringify(join(__dirname, 'probe'))}).probe;`,
+  );
+  writeFileSync(join(nodes, 'probe.html'), '');
+  writeFileSync(join(userDir, LEDGER_FILE), '');
+  return userDir;
+}
+
+/** One Node-RED process under the soak. */
+export class Instance {
+  private revision = 0;
+  private kills = 0;
+  private restarting: Promise<void> | undefined;
+
+  private constructor(
+    readonly nodeRed: NodeRed,
+    private readonly flowAt: (revision: number) => FlowNode[],
+  ) {}
+
+  static async start(modelUrl: string, storage: StorageConfig): Promise<Instance> {
+    const { node, credentials } = storageNode('storage', storage);
+    const flowAt = (revision: number): FlowNode[] => soakFlow(modelUrl, node, revision);
+    return new Instance(await startNodeRed({ userDir: userDirWithProbe(), flows: flowAt(0), credentials }), flowAt);
+  }
+
+  async send(message: SoakMessage): Promise<Ending> {
+    while (this.restarting) await this.restarting;
+    const { kills } = this;
+    const answered = this.nodeRed.post('/soak', message).then(
+      ({ status }): Ending => (status === 200 ? 'outcome' : { lost: `status ${status}` }),
+      (error: unknown): Ending => (this.kills > kills ? 'killed' : { lost: messageOf(error) }),
+    );
+    return Promise.race([
+      answered,
+      sleep(PATIENCE_MS, { lost: `nothing for ${PATIENCE_MS / 1000} s` }, { ref: false }),
+    ]);
+  }
+
+  redeploy(type: Exclude<Disruption, 'kill'>): Promise<void> {
+    return this.nodeRed.deploy(this.flowAt(++this.revision), type);
+  }
+
+  async killAndRestart(whileDown: () => void): Promise<void> {
+    this.kills += 1;
+    this.restarting = this.nodeRed.kill().then(whileDown).then(this.nodeRed.restart);
+    await this.restarting;
+    this.restarting = undefined;
+  }
+
+  outcomes(): Outcome[] {
+    const lines = readFileSync(join(this.nodeRed.userDir, LEDGER_FILE), 'utf8').split('\n');
+    // The last piece is empty, or a line that a kill cut short.
+    return lines.slice(0, -1).map((line) => JSON.parse(line) as Outcome);
+  }
+}

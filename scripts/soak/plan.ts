@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+
+export type Disruption = 'full' | 'nodes' | 'flows' | 'kill';
+
+export interface Plan {
+  seed: string;
+  messagesPerSession: number;
+  /** Spread evenly over the messages: a redeploy of that type, or `kill -9` and a restart. */
+  disruptions: Disruption[];
+  /** How often in a row one request may be spoilt. A job that fails five times stays as failed. */
+  longestFault: number;
+  /** The longest wait for the jobs to end after the last message. */
+  drainMs: number;
+}
+
+export const USERS = 100;
+/** Every user sends the same ids, which must still be separate sessions. */
+export const SESSION_IDS = ['home', 'work'];
+
+const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
+
+export function planOf(seed: string, short: boolean): Plan {
+  if (short) return { seed, messagesPerSession: 10, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
+  const disruptions = [ROUND, ROUND, ROUND, ROUND].flat();
+  return { seed, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
+}
+
+/** A number in [0, 1) that depends on the seed and the subject alone, and so not on the order of concurrent work. */
+export function chance({ seed }: Plan, ...subject: (string | number)[]): number {
+  return (
+    createHash('sha256')
+      .update([seed, ...subject].join())
+      .digest()
+      .readUInt32BE() /
+    2 ** 32
+  );
+}

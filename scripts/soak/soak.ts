@@ -1,0 +1,45 @@
+import type { StorageConfig } from '../../lib/storage/engine';
+import { openStorage } from '../../lib/storage/storage';
+import { startModelServer } from '../../test/support/model-server';
+import { checkCoverage, checkIntegrity, checkJobs, checkLog, checkOutcomes, checkStored } from './checks';
+import { faultyModel } from './faulty-model';
+import { Findings } from './findings';
+import { Instance } from './instance';
+import { runLoad } from './load';
+import type { Disruption, Plan } from './plan';
+
+/** One run on an empty database: one Node-RED process on SQLite, two on PostgreSQL. */
+export async function soak(plan: Plan, config: StorageConfig): Promise<Findings> {
+  const findings = new Findings();
+  const server = await startModelServer({ script: faultyModel(plan, findings) });
+  const instances: Instance[] = [];
+
+  function disrupt(instance: Instance, disruption: Disruption): Promise<void> {
+    findings.count(disruption === 'kill' ? 'kills' : 'redeploys');
+    if (disruption !== 'kill') return instance.redeploy(disruption);
+    return instance.killAndRestart(() => config.engine === 'sqlite' && checkIntegrity(config.file, findings));
+  }
+
+  try {
+    const processes = config.engine === 'sqlite' ? 1 : 2;
+    while (instances.length < processes) instances.push(await Instance.start(server.url, config));
+    const sent = await runLoad(plan, instances, disrupt);
+    const outcomes = instances.flatMap((instance) => instance.outcomes());
+    const answered = checkOutcomes(sent, outcomes, findings);
+
+    const storage = await openStorage(config);
+    try {
+      await checkJobs(storage.db, answered, plan.drainMs, findings);
+      await checkStored(storage.db, answered, findings);
+    } finally {
+      await storage.close();
+    }
+    for (const { message } of server.rejections)
+      findings.fail('no other error', `The model server refused: ${message}`);
+    for (const { nodeRed } of instances) checkLog(nodeRed.log(), findings);
+    checkCoverage(findings);
+    return findings;
+  } finally {
+    await Promise.all([server.close(), ...instances.map(({ nodeRed }) => nodeRed.dispose())]);
+  }
+}

@@ -1,0 +1,62 @@
+const assert = require('node:assert/strict');
+const { agent, exposed, functionNode } = require('#support/http-flows');
+const { call } = require('./tool-helpers');
+const { callsTools, useRig } = require('./use-rig');
+
+describe('sub-agents', () => {
+  let rig;
+  useRig((started) => (rig = started));
+
+  const link = (id, next) => agent(id, { systemInstruction: `I am ${id}.`, subAgents: next ? [next] : [] });
+  /** Every agent passes the message on to its sub-agent, and repeats what came back. */
+  function delegate(request) {
+    const next = request.tools.find((name) => !name.startsWith('memory_'));
+    return next ? callsTools(call(next, { message: 'Over to you' }))(request) : 'bottom';
+  }
+
+  it("run under the caller's session and user, with their own memory and no output", async () => {
+    const helper = agent('helper', {
+      name: 'Weather desk',
+      description: 'Knows the weather',
+      systemInstruction: 'topic',
+      systemInstructionType: 'msg',
+      wires: [['leak']],
+    });
+    await rig.reset({
+      agent: { subAgents: ['helper'] },
+      action: { agent: 'helper' },
+      nodes: [helper, functionNode('leak', "node.warn('LEAKED');")],
+    });
+    rig.server.script(delegate);
+    const ids = { sessionId: 's', userId: 'ada' };
+    await rig.act('facts.set', { key: 'own', value: 'HELPER FACT' }, ids);
+    assert.equal((await rig.say('Rain?', { ...ids, topic: 'Be a forecaster' })).payload, 'bottom');
+    const [outer, inner] = rig.server.requests;
+    assert.match(JSON.stringify(outer.body.tools), /"name":"weather_desk","description":"Knows the weather"/);
+    assert.doesNotMatch(outer.system, /HELPER FACT/);
+    assert.match(inner.system, /^Be a forecaster[^]*HELPER FACT/);
+    const [request] = await rig.act('events.list', { method: 'agent.request' }, ids);
+    assert.deepEqual([request.agentId, request.userId, request.content.text], ['helper', 'ada', 'Over to you']);
+    assert.doesNotMatch(rig.nodeRed.log(), /LEAKED/);
+  });
+
+  it('refuse a cycle at once, also when entered from both ends', async () => {
+    await rig.reset({ agent: { subAgents: ['b'] }, nodes: [link('b', 'agent'), exposed('/b', 'b')] });
+    rig.server.script(delegate);
+    assert.match((await rig.say('Go')).payload, /cycle/);
+    for (const reply of await Promise.all([rig.say('Go'), rig.say('Go', {}, '/b')]))
+      assert.match(reply.payload, /cycle/);
+  });
+
+  it('go five deep and no deeper', async () => {
+    const chain = (depth) => ({
+      agent: { subAgents: ['d1'] },
+      nodes: Array.from({ length: depth }, (_, n) => link(`d${n + 1}`, n + 1 < depth && `d${n + 2}`)),
+    });
+    await rig.reset(chain(5));
+    rig.server.script(delegate);
+    assert.equal((await rig.say('Go')).payload, 'bottom');
+    await rig.deploy(chain(6));
+    assert.match((await rig.say('Go')).payload, /depth of 5/);
+  });
+});
