@@ -2,11 +2,14 @@ import type { Request, Response } from 'express';
 import type { NodeAPI } from 'node-red';
 import { AgentError, type ErrorCode, messageOf } from '../../lib/common/agent-error';
 import { AGENT_ROUTES } from './agent-routes';
+import { CHAT_ROUTES } from './chat-routes';
+import { FACT_ROUTES } from './fact-routes';
 import { type Route, RouteError } from './route';
+import { SESSION_ROUTES } from './session-routes';
 import { STORE_ROUTES } from './store-routes';
 
 /** Every admin route. One gets its permission check only by being listed here. */
-export const ROUTES: Route[] = [...AGENT_ROUTES, ...STORE_ROUTES];
+export const ROUTES: Route[] = [...AGENT_ROUTES, ...STORE_ROUTES, ...FACT_ROUTES, ...SESSION_ROUTES, ...CHAT_ROUTES];
 
 const STATUS_BY_CODE: Record<ErrorCode, number> = {
   'invalid-input': 400,

@@ -1,4 +1,5 @@
 import type { Operation } from '../protocol';
+import { browseOperations } from './browse-operations';
 import { jobOperations } from './job-operations';
 import { memoryOperations } from './memory-operations';
 import { storeOperations } from './store-operations';
@@ -10,6 +11,7 @@ export const operations = {
   ...turnOperations,
   ...memoryOperations,
   ...jobOperations,
+  ...browseOperations,
 } satisfies Record<string, Operation>;
 
 export type Operations = typeof operations;

@@ -1,0 +1,51 @@
+import { sql } from 'kysely';
+import type { Db } from '../../storage/tables';
+import { factOwner, ownedBy } from '../fact-owner';
+import { toFact, VISIBLE_FACT } from '../facts';
+import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
+import type { FactOwnerView, FactView, Page, SearchQuery } from './browse-types';
+import { containsText, pageOf } from './paging';
+
+export interface FactQuery extends SearchQuery {
+  hidden: boolean;
+}
+
+/** The sessions or users that have facts under the current scope, by id. Token counters make that all who talked. */
+export async function browseFactOwners(db: Db, memory: MemoryRef, query: SearchQuery): Promise<Page<FactOwnerView>> {
+  const [id, unused] =
+    memory.scope === 'user' ? (['user_id', 'session_id'] as const) : (['session_id', 'user_id'] as const);
+  const rows = await db
+    .selectFrom(factsTable(memory))
+    .select([sql.ref<string>(id).as('id'), sql<number>`count(case when ${VISIBLE_FACT} then 1 end)`.as('facts')])
+    .where('agent_id', '=', memory.agentId)
+    .where('scope', '=', memory.scope)
+    .where(unused, '=', '')
+    .where(id, '>', query.cursor ?? '')
+    .where(containsText([id], query.search))
+    .groupBy(id)
+    .orderBy(id)
+    .limit(query.limit + 1)
+    .execute();
+  return pageOf(rows, query, (row) => row.id);
+}
+
+/** One owner's facts, by key. */
+export async function browseFacts(
+  db: Db,
+  memory: MemoryRef,
+  caller: Caller,
+  query: FactQuery,
+): Promise<Page<FactView>> {
+  const rows = await db
+    .selectFrom(factsTable(memory))
+    .select(['key', 'kind', 'value', 'updated_at'])
+    .where(ownedBy(factOwner(memory, caller)))
+    .where('key', '>', query.cursor ?? '')
+    .where(containsText(['key', 'kind', 'value'], query.search))
+    .$if(!query.hidden, (select) => select.where(VISIBLE_FACT))
+    .orderBy('key')
+    .limit(query.limit + 1)
+    .execute();
+  const facts = rows.map((row) => ({ ...toFact(row), updatedAt: row.updated_at }));
+  return pageOf(facts, query, (fact) => fact.key);
+}

@@ -1,0 +1,34 @@
+import type { TurnMessage } from '../../lib/agent/turn-types';
+import { callerOf, parseId, parseName, parseSessionId } from '../../lib/common/ids';
+import { validator } from '../../lib/common/validator';
+import { agentOf, type Route } from './route';
+
+const readChat = validator<{ message: string; sessionId?: unknown; userId?: unknown; userName?: unknown }>({
+  type: 'object',
+  required: ['message'],
+  properties: { message: { type: 'string' } },
+});
+
+function turnMessageOf(body: unknown): TurnMessage {
+  const chat = readChat(body, 'body');
+  const userId = parseId('The user id', chat.userId);
+  return {
+    text: chat.message,
+    caller: callerOf(parseSessionId(chat.sessionId, userId), userId),
+    userName: parseName('The user name', chat.userName),
+    quiet: true,
+  };
+}
+
+export const CHAT_ROUTES: Route[] = [
+  {
+    method: 'post',
+    path: 'agents/:nodeId/chat',
+    permission: 'write',
+    async handle({ request }) {
+      const result = await agentOf(request).submit(turnMessageOf(request.body), { origin: undefined });
+      if (result.status === 'replied') return { agent: result.run, reply: result.output };
+      return { agent: result.run, reviews: result.reviews.map(({ id, tool, input }) => ({ id, tool, input })) };
+    },
+  },
+];
