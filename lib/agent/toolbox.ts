@@ -76,13 +76,3 @@ export function toolboxOf(agent: AgentHandle, warn: (message: string) => void): 
   }
   return toolbox;
 }
-
-/** The agent and its sub-agents at any depth, each once. */
-export function familyOf(agent: AgentHandle): AgentHandle[] {
-  const family = new Set([agent]);
-  for (const member of family) {
-    for (const subAgent of member.settings.subAgentIds.map((id) => member.findAgent(id)))
-      if (subAgent) family.add(subAgent);
-  }
-  return [...family];
-}

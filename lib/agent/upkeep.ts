@@ -1,5 +1,6 @@
 import { JobRunner } from '../background/job-runner';
 import { Poller } from '../background/poller';
+import { DAY_MS } from '../common/parse-time';
 import type { Model } from '../model/model';
 import type { ClaimedJob } from '../storage/jobs';
 import type { Progress } from '../worker/protocol';
@@ -86,6 +87,7 @@ export class Upkeep {
     const { memory, retentionDays: days } = this.agent.settings;
     const { onProgress } = this.options;
     await this.agent.client.call('applyRetention', { memory, days }, onProgress).finally(() => onProgress(null));
-    return RETENTION_EVERY_MS;
+    // A period of minutes is kept to as well as one of months.
+    return Math.min(Math.max(1_000, (days * DAY_MS) / 10), RETENTION_EVERY_MS);
   }
 }

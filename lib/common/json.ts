@@ -9,12 +9,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** Serialises a value from outside, refusing what JSON cannot hold. `what` opens the sentence of the error. */
-export function stringifyChecked(what: string, value: unknown): string {
+export function stringifyChecked(what: string, value: unknown, spareLevels = 0): string {
   const depths = new WeakMap<object, number>();
   function watchDepth(this: object, _key: string, child: unknown): unknown {
     if (typeof child !== 'object' || child === null) return child;
     const depth = (depths.get(this) ?? 0) + 1;
-    if (depth > LIMITS.jsonDepth) {
+    if (depth > LIMITS.jsonDepth + spareLevels) {
       throw new AgentError('limit-exceeded', `${what} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
     }
     depths.set(child, depth);

@@ -1,6 +1,8 @@
 import { isDate } from 'node:util/types';
 import { AgentError } from './agent-error';
 
+export const DAY_MS = 86_400_000;
+
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d:?\d\d)?)?$/i;
 /** Below this, a number is before March 1973 as milliseconds, and far more likely to be seconds. */
 const LEAST_MILLISECONDS = 1e11;

@@ -2,6 +2,8 @@ import { AgentError } from './agent-error';
 import { stringifyChecked } from './json';
 import { formatCount } from './limits';
 
+const GIST_CHARS = 4_000;
+
 /** Text as it is, a number or boolean as text, bytes as strict UTF-8, anything else as JSON. */
 export function toText(what: string, value: unknown): string {
   if (typeof value === 'string') return value;
@@ -24,4 +26,10 @@ export function cutWithMarker(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const head = headOf(text, limit);
   return `${head}\n[cut: ${formatCount(text.length - head.length)} more characters]`;
+}
+
+/** The start and the end, where a long message has its question. */
+export function gistOf(query: string): string {
+  const half = GIST_CHARS / 2;
+  return query.length <= GIST_CHARS ? query : `${headOf(query, half)} ${query.slice(-half)}`;
 }

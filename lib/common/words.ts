@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { stem } from 'porter2';
 import { eng } from 'stopword';
 
@@ -15,6 +16,11 @@ const STOP_WORDS = new Set([
   ...eng.filter((word) => !['like', 'make', 'take'].includes(word)),
   ...'s t d ll m re ve does when why whom whose will so she its just not no'.split(' '),
 ]);
+
+const stems = new LRUCache<string, string>({
+  max: 10_000,
+  memoMethod: (word) => (/^[a-z]+$/.test(word) ? stem(word) : word),
+});
 
 /** Without case and accents, which people often leave out when they type. */
 export function foldText(text: string): string {
@@ -47,7 +53,7 @@ function termsIn(text: string, keep: (word: string) => boolean): string[] {
   const terms: string[] = [];
   for (const [run, word] of foldText(text).matchAll(RUN)) {
     if (word === undefined) terms.push(...pairsOf(run));
-    else if (keep(word)) terms.push(/^[a-z]+$/.test(word) ? stem(word) : word);
+    else if (keep(word)) terms.push(stems.memo(word));
   }
   return terms;
 }

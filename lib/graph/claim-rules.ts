@@ -45,8 +45,13 @@ export function relationshipAfter(relationship: Relationship, claim: Claim): Rel
   const { time } = claim.source;
   const { validFrom, validTo, statedAt } = relationship;
   if (claim.aspect === 'property') return { ...relationship, properties: withProperty(relationship.properties, claim) };
-  if (claim.aspect === 'ending') return { ...relationship, validTo: validTo !== null && validTo < time ? validTo : time };
-  return { ...relationship, validFrom: validFrom && validFrom < time ? validFrom : time, statedAt: later(statedAt, time) };
+  if (claim.aspect === 'ending')
+    return { ...relationship, validTo: validTo !== null && validTo < time ? validTo : time };
+  return {
+    ...relationship,
+    validFrom: validFrom && validFrom < time ? validFrom : time,
+    statedAt: later(statedAt, time),
+  };
 }
 
 export function inTimeOrder(claims: Claim[]): Claim[] {
@@ -65,6 +70,21 @@ export function relationshipFrom(
   claims: Claim[],
 ): Relationship {
   const { id, sourceId, type, targetId } = identity;
-  const blank: Relationship = { id, sourceId, type, targetId, properties: [], validFrom: '', validTo: null, statedAt: '' };
+  const blank: Relationship = {
+    id,
+    sourceId,
+    type,
+    targetId,
+    properties: [],
+    validFrom: '',
+    validTo: null,
+    statedAt: '',
+  };
   return inTimeOrder(claims).reduce(relationshipAfter, blank);
+}
+
+/** The name if one of these claims uses it, else the first that they do use. */
+export function nameFrom(name: string, claims: Claim[]): string {
+  const spellings = inTimeOrder(claims).flatMap(({ aspect, value }) => (aspect === 'existence' ? String(value) : []));
+  return spellings.some((spelling) => nameKey(spelling) === nameKey(name)) ? name : (spellings[0] ?? name);
 }

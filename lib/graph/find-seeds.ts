@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { distinct, topKeys } from '../common/collections';
-import { headOf } from '../common/text';
+import { gistOf } from '../common/text';
 import { isStopWord, keyTermsOf, wordsOf } from '../common/words';
 import { oneOf } from '../storage/one-of';
 import type { Storage } from '../storage/storage';
@@ -11,7 +11,6 @@ import type { Speaker } from './types';
 
 const WEIGHT = { named: 1, speaker: 0.8, partOfName: 0.6, withinLongerName: 0.35, namedEarlier: 0.35, commonWord: 0.3 };
 const MAX_SEEDS = 10;
-const MAX_QUERY_CHARS = 4_000;
 const RECENT_WORDS = 150;
 /** A word in the names of more entities than this points to none of them. */
 const MAX_ENTITIES_PER_WORD = 4;
@@ -26,12 +25,6 @@ export interface Question {
 export interface Seed {
   entity: Entity;
   weight: number;
-}
-
-/** The start and the end, where a long message has its question. */
-export function gistOf(query: string): string {
-  const half = MAX_QUERY_CHARS / 2;
-  return query.length <= MAX_QUERY_CHARS ? query : `${headOf(query, half)} ${query.slice(-half)}`;
 }
 
 function leadsIn(words: string[]): string[] {
@@ -104,7 +97,10 @@ export async function findSeeds(storage: Storage, layerIds: string[], question: 
 
   const weights = new Map<Entity, number>();
   for (const { entity, names } of candidates) {
-    const weight = Math.max(userId !== null && entity.speakerId === userId ? WEIGHT.speaker : 0, ...names.map(weightOf));
+    const weight = Math.max(
+      userId !== null && entity.speakerId === userId ? WEIGHT.speaker : 0,
+      ...names.map(weightOf),
+    );
     if (weight > 0) weights.set(entity, weight);
   }
   return topKeys(weights, MAX_SEEDS).map((entity) => ({ entity, weight: weights.get(entity) ?? 0 }));

@@ -48,7 +48,11 @@ export class GraphDraft {
 
   async loadEntities(ids: string[]): Promise<void> {
     for (const batch of batchesOf(distinct(ids), IDS_PER_READ)) {
-      const rows = await this.tx.selectFrom('_am_entities').selectAll().where(oneOf(this.storage, 'id', batch)).execute();
+      const rows = await this.tx
+        .selectFrom('_am_entities')
+        .selectAll()
+        .where(oneOf(this.storage, 'id', batch))
+        .execute();
       for (const entity of rows.filter((row) => row.layer === this.layerId).map(toEntity)) {
         if (this.entities.load(entity)) this.putEntity(entity);
       }
@@ -58,7 +62,10 @@ export class GraphDraft {
   /** Current and ended ones; with `types`, only of those. */
   async loadRelationships(column: 'id' | 'source_id' | 'target_id', ids: string[], types?: string[]): Promise<void> {
     for (const batch of batchesOf(distinct(ids), IDS_PER_READ)) {
-      const all = this.tx.selectFrom('_am_relationships').selectAll().where(oneOf(this.storage, column, batch));
+      const all = this.tx
+        .selectFrom('_am_relationships')
+        .selectAll()
+        .where(oneOf(this.storage, column, batch));
       const rows = await (types ? all.where(oneOf(this.storage, 'type', types)) : all).execute();
       for (const relationship of rows.filter((row) => row.layer === this.layerId).map(toRelationship)) {
         if (this.relationships.load(relationship)) this.putRelationship(relationship);
@@ -69,7 +76,10 @@ export class GraphDraft {
   /** With `origin`, only its claims. */
   async loadClaims(subjectIds: string[], origin?: string): Promise<void> {
     for (const batch of batchesOf(distinct(subjectIds), IDS_PER_READ)) {
-      const all = this.tx.selectFrom('_am_claims').selectAll().where(oneOf(this.storage, 'subject_id', batch));
+      const all = this.tx
+        .selectFrom('_am_claims')
+        .selectAll()
+        .where(oneOf(this.storage, 'subject_id', batch));
       const rows = await (origin === undefined ? all : all.where('origin', '=', origin)).execute();
       for (const claim of rows.map(toClaim)) if (this.claims.load(claim)) this.putClaim(claim);
     }

@@ -7,7 +7,9 @@ import { type Entity, type Property, typeOf } from './records';
 const SHORT_LINE_CHARS = 500;
 
 function propertiesText(properties: Property[]): string {
-  const pairs = properties.map(({ key, value }) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  const pairs = properties.map(
+    ({ key, value }) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
   return pairs.length > 0 ? ` {${pairs.join('; ')}}` : '';
 }
 
@@ -22,7 +24,9 @@ export function entityLine(entity: Entity, name: string): string {
 
 export function linkLine(link: Link, nameOf: (id: string, name: string) => string): string {
   const properties = propertiesText(JSON.parse(link.properties) as Property[]);
-  return asData(`- ${nameOf(link.sourceId, link.source)} ${link.type} ${nameOf(link.targetId, link.target)}${properties}`);
+  return asData(
+    `- ${nameOf(link.sourceId, link.source)} ${link.type} ${nameOf(link.targetId, link.target)}${properties}`,
+  );
 }
 
 /** Takes lines while they fit. */

@@ -33,7 +33,7 @@ function withoutCredentials(items: GraphItems, dropped: DroppedItem[]): GraphIte
       const kept = entries.filter(([key, value]) => !namesCredential(key) && value !== MASK);
       const isSecret = names.includes(MASK) || namesCredential(item.type ?? '');
       if (isSecret || kept.length < entries.length) {
-        dropped.push({ item: describeItem(isSecret ? item.type ?? MASK : names), reason: 'It holds a credential.' });
+        dropped.push({ item: describeItem(isSecret ? (item.type ?? MASK) : names), reason: 'It holds a credential.' });
       }
       return isSecret ? [] : [{ ...item, properties: Object.fromEntries(kept) }];
     });
@@ -69,7 +69,12 @@ function countsOf(entities: Change<Entity>[], relationships: Change<Relationship
     ({ before, after }) => before && after && !isDeepStrictEqual(shown(before), shown(after)),
   );
   const ended = relationships.filter(({ before, after }) => before && !before.validTo && after?.validTo);
-  return { entities: added(entities), relationships: added(relationships), updated: updated.length, ended: ended.length };
+  return {
+    entities: added(entities),
+    relationships: added(relationships),
+    updated: updated.length,
+    ended: ended.length,
+  };
 }
 
 export async function mergeGraph(

@@ -14,7 +14,11 @@ export function cleanName(name: string): string {
 
 /** Two names with one key are one entity. Accents and punctuation count, so "C" is not "C++". */
 export function nameKey(name: string): string {
-  return cleanName(name.normalize('NFKC')).toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ').replaceAll('’', "'");
+  return cleanName(name.normalize('NFKC'))
+    .toLowerCase()
+    .replaceAll('ß', 'ss')
+    .replaceAll('ς', 'σ')
+    .replaceAll('’', "'");
 }
 
 /** Lower snake case, for the types of entities and relationships. Empty when the text has no letter or digit. */

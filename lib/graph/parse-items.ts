@@ -73,9 +73,13 @@ export function parseRelationType(place: string, text: string): string {
 }
 
 export function parseProperties(place: string, given: Properties | null | undefined): JsonObject {
-  const pairs = Array.isArray(given) ? given.map(({ key, value }) => [key, value] as const) : Object.entries(given ?? {});
+  const pairs = Array.isArray(given)
+    ? given.map(({ key, value }) => [key, value] as const)
+    : Object.entries(given ?? {});
   if (pairs.length === 0) return {};
-  const properties = Object.fromEntries(pairs.map(([key, value]) => [parseEntityName(`A key in ${place}`, key), value]));
+  const properties = Object.fromEntries(
+    pairs.map(([key, value]) => [parseEntityName(`A key in ${place}`, key), value]),
+  );
   checkLength(`${place}, as JSON,`, stringifyChecked(place, properties), LIMITS.valueChars);
   return properties;
 }

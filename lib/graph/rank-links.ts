@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { distinct, topKeys } from '../common/collections';
+import { gistOf } from '../common/text';
 import { keyTermsOf } from '../common/words';
 import type { Storage } from '../storage/storage';
-import { gistOf, type Seed } from './find-seeds';
+import type { Seed } from './find-seeds';
 import { bundlesOf, idsAround, idsBetween, idsInBundle, type Link, namesakesIn, readLinks } from './read-links';
 
 const FIRST_HOP = { newest: 12, bundles: 4, charsPerLink: 30 };
@@ -24,7 +25,11 @@ function relevanceTo(query: string): (type: string) => number {
   };
 }
 
-function scoreLinks(links: Link[], weights: Map<string, number>, relevance: (type: string) => number): Map<Link, number> {
+function scoreLinks(
+  links: Link[],
+  weights: Map<string, number>,
+  relevance: (type: string) => number,
+): Map<Link, number> {
   const seen = new Map<string, number>();
   const scored = links.map((link) => {
     const [from, to] = [weights.get(link.sourceId) ?? 0, weights.get(link.targetId) ?? 0];

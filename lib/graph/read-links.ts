@@ -38,7 +38,12 @@ export async function recentLinks(storage: Storage, layer: string, limit: number
   return (await page.execute(storage.db)).rows;
 }
 
-export async function recentEntityIds(storage: Storage, layer: string, limit: number, offset: number): Promise<string[]> {
+export async function recentEntityIds(
+  storage: Storage,
+  layer: string,
+  limit: number,
+  offset: number,
+): Promise<string[]> {
   const { rows } = await sql<{ id: string }>`select id from _am_entities where layer = ${layer}
     order by stated_at desc, id desc limit ${limit} offset ${offset}`.execute(storage.db);
   return rows.map(({ id }) => id);
@@ -72,7 +77,9 @@ export async function idsAround(storage: Storage, entityIds: string[], limit: nu
 export async function idsBetween(storage: Storage, entityIds: string[]): Promise<string[]> {
   const { rows } = await sql<{ id: string }>`select id from _am_relationships
     where ${oneOf(storage, 'source_id', entityIds)} and valid_to = '' and id in (
-      select id from _am_relationships where ${oneOf(storage, 'target_id', entityIds)} and valid_to = '')`.execute(storage.db);
+      select id from _am_relationships where ${oneOf(storage, 'target_id', entityIds)} and valid_to = '')`.execute(
+    storage.db,
+  );
   return rows.map(({ id }) => id);
 }
 

@@ -32,7 +32,12 @@ export async function selectGraph(
   return { layerIds, seeds, links: await rankLinks(storage, layerIds, seeds, question) };
 }
 
-async function addRelevant(storage: Storage, lines: LineBudget, { seeds, links }: Selection, nameOf: NameOf): Promise<void> {
+async function addRelevant(
+  storage: Storage,
+  lines: LineBudget,
+  { seeds, links }: Selection,
+  nameOf: NameOf,
+): Promise<void> {
   const entityScores = new Map<string, number>();
   for (const link of topKeys(links, DESCRIBED_LINKS).reverse()) {
     for (const id of [link.sourceId, link.targetId]) entityScores.set(id, (links.get(link) ?? 0) * FAR_END_WEIGHT);
@@ -55,7 +60,8 @@ async function addRecent(storage: Storage, lines: LineBudget, layerIds: string[]
     for (let offset = 0, more = true; more && !lines.overflowed; offset += PAGE) {
       const links = await recentLinks(storage, layer, PAGE, offset);
       const entities = await readEntities(storage, await recentEntityIds(storage, layer, PAGE, offset));
-      const offer = (entity: Entity): boolean => lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
+      const offer = (entity: Entity): boolean =>
+        lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
       for (const link of links) lines.offer('link', linkLine(link, nameOf));
       entities.reverse().filter(isDescribed).forEach(offer);
       entities.filter((entity) => !isDescribed(entity)).forEach(offer);

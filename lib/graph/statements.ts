@@ -48,7 +48,10 @@ export class Statements {
     const held = valuesOf((this.draft.entities.get(id) ?? this.draft.relationships.get(id) ?? subject).properties);
     if (JSON.stringify({ ...held, ...properties }).length > LIMITS.valueChars) {
       const limit = formatCount(LIMITS.valueChars);
-      throw new AgentError('limit-exceeded', `The properties of "${what}" would pass the limit of ${limit} characters of JSON. Remove some.`);
+      throw new AgentError(
+        'limit-exceeded',
+        `The properties of "${what}" would pass the limit of ${limit} characters of JSON. Remove some.`,
+      );
     }
     for (const [key, value] of entries) {
       const said = this.hasSaid(id, 'property', key);

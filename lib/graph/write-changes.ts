@@ -5,6 +5,7 @@ import { oneOf } from '../storage/one-of';
 import type { Storage } from '../storage/storage';
 import type { Db } from '../storage/tables';
 import { termsOfEntity } from './entity-terms';
+import { dropLayerIfEmpty } from './layers';
 import { type Claim, type Entity, layerIdOf, originOf, type Relationship, slotOf } from './records';
 import { claimRow, entityRow, relationshipRow } from './rows';
 import type { Change } from './tracked';
@@ -34,34 +35,62 @@ function isRenamed({ before, after }: Change<Entity>): boolean {
 async function writeEntities(storage: Storage, tx: Db, layer: string, changes: Change<Entity>[]): Promise<void> {
   for (const batch of batchesOf(changes, ROWS_PER_STATEMENT)) {
     const [old, rows] = [sideOf(batch, 'before'), sideOf(batch, 'after').map((entity) => entityRow(layer, entity))];
-    if (old.length > 0) await tx.deleteFrom('_am_entities').where(oneOf(storage, 'id', idsOf(old))).execute();
+    if (old.length > 0)
+      await tx
+        .deleteFrom('_am_entities')
+        .where(oneOf(storage, 'id', idsOf(old)))
+        .execute();
     if (rows.length > 0) await tx.insertInto('_am_entities').values(rows).execute();
   }
   const renamed = changes.filter(isRenamed);
   for (const ids of batchesOf(idsOf(sideOf(renamed, 'before')), ROWS_PER_STATEMENT)) {
-    await tx.deleteFrom('_am_entity_terms').where(oneOf(storage, 'entity_id', ids)).execute();
+    await tx
+      .deleteFrom('_am_entity_terms')
+      .where(oneOf(storage, 'entity_id', ids))
+      .execute();
   }
   const terms = sideOf(renamed, 'after').flatMap((entity) =>
     termsOfEntity(entity).map((term) => ({ layer, term, entity_id: entity.id })),
   );
-  for (const rows of batchesOf(terms, ROWS_PER_STATEMENT)) await tx.insertInto('_am_entity_terms').values(rows).execute();
+  for (const rows of batchesOf(terms, ROWS_PER_STATEMENT))
+    await tx.insertInto('_am_entity_terms').values(rows).execute();
 }
 
-async function writeRelationships(storage: Storage, tx: Db, layer: string, changes: Change<Relationship>[]): Promise<void> {
+async function writeRelationships(
+  storage: Storage,
+  tx: Db,
+  layer: string,
+  changes: Change<Relationship>[],
+): Promise<void> {
   for (const batch of batchesOf(changes, ROWS_PER_STATEMENT)) {
     const [old, rows] = [sideOf(batch, 'before'), sideOf(batch, 'after').map((item) => relationshipRow(layer, item))];
-    if (old.length > 0) await tx.deleteFrom('_am_relationships').where(oneOf(storage, 'id', idsOf(old))).execute();
+    if (old.length > 0)
+      await tx
+        .deleteFrom('_am_relationships')
+        .where(oneOf(storage, 'id', idsOf(old)))
+        .execute();
     if (rows.length > 0) await tx.insertInto('_am_relationships').values(rows).execute();
   }
 }
 
 async function writeClaims(tx: Db, layer: string, changes: Change<Claim>[]): Promise<void> {
   for (const claim of sideOf(changes, 'before')) {
-    const key = { subject_id: claim.subjectId, origin: originOf(claim.source), aspect: claim.aspect, slot: slotOf(claim) };
-    await tx.deleteFrom('_am_claims').where((eb) => eb.and(key)).execute();
+    const key = {
+      subject_id: claim.subjectId,
+      origin: originOf(claim.source),
+      aspect: claim.aspect,
+      slot: slotOf(claim),
+    };
+    await tx
+      .deleteFrom('_am_claims')
+      .where((eb) => eb.and(key))
+      .execute();
   }
   for (const batch of batchesOf(sideOf(changes, 'after'), ROWS_PER_STATEMENT)) {
-    await tx.insertInto('_am_claims').values(batch.map((claim) => claimRow(layer, claim))).execute();
+    await tx
+      .insertInto('_am_claims')
+      .values(batch.map((claim) => claimRow(layer, claim)))
+      .execute();
   }
 }
 
@@ -72,7 +101,11 @@ async function countConnections(storage: Storage, tx: Db, { entities, relationsh
     (select count(*) from _am_relationships where source_id = _am_entities.id and valid_to = '') +
     (select count(*) from _am_relationships where target_id = _am_entities.id and valid_to = '')`;
   for (const batch of batchesOf(ids, ROWS_PER_STATEMENT)) {
-    await tx.updateTable('_am_entities').set({ connections }).where(oneOf(storage, 'id', batch)).execute();
+    await tx
+      .updateTable('_am_entities')
+      .set({ connections })
+      .where(oneOf(storage, 'id', batch))
+      .execute();
   }
 }
 
@@ -90,5 +123,6 @@ export async function writeChanges(storage: Storage, tx: Db, graph: GraphRef, ch
   await writeRelationships(storage, tx, layer, changes.relationships);
   await writeClaims(tx, layer, changes.claims);
   await countConnections(storage, tx, changes);
+  if (changes.claims.some(({ after }) => !after)) await dropLayerIfEmpty(tx, layer);
   storage.announce({ agentId: graph.agentId, topic: 'graph' });
 }

@@ -59,9 +59,8 @@ async function requestOf(tx: Db, memory: MemoryRef, runId: string): Promise<Sequ
 
 function asSearchable(event: SequencedEvent | undefined): SearchableMessage[] {
   if ((event?.method !== 'agent.request' && event?.method !== 'agent.response') || event.runId === null) return [];
-  const { seq, id, runId, sessionId, userId, time, content } = event;
-  const role = event.method === 'agent.request' ? 'user' : 'assistant';
-  return [{ seq, id, runId, sessionId, userId, time, role, name: content.name ?? null, text: content.text }];
+  const { seq, runId, sessionId, userId, time, content } = event;
+  return [{ seq, runId, sessionId, userId, time, name: content.name ?? null, text: content.text }];
 }
 
 /** A question becomes searchable with its answer, so that recall never brings back a failed or paused turn. */
@@ -123,4 +122,16 @@ export async function indexTurns(storage: Storage, tx: Db, memory: MemoryRef, ev
     start = index + 1;
   }
   await advanceTurns(storage, tx, memory, events.slice(start));
+}
+
+export async function hasTurn(db: Db, memory: MemoryRef, runId: string): Promise<boolean> {
+  const turn = db.selectFrom('_am_turns').select('state').where('store', '=', memory.eventsStore);
+  return (await turn.where('run_id', '=', runId).executeTakeFirst()) !== undefined;
+}
+
+/** Takes at most 500 runs out of the turn and search indexes, as their events are deleted. */
+export async function unindexTurns(storage: Storage, tx: Db, memory: MemoryRef, runIds: string[]): Promise<void> {
+  if (runIds.length === 0) return;
+  await tx.deleteFrom('_am_turns').where('store', '=', memory.eventsStore).where('run_id', 'in', runIds).execute();
+  await unindexRuns(storage, tx, memory, runIds);
 }

@@ -9,6 +9,18 @@ export interface Change {
   topic: 'conversation' | 'graph';
 }
 
+/** The database's own inverted index. It only finds; ranking is ours, so it is the same on both engines. */
+export interface TextIndex {
+  create(tx: Db): Promise<void>;
+  /** A token is letters, digits and "_". */
+  add(tx: Db, documents: { key: number; tokens: string[] }[]): Promise<void>;
+  remove(tx: Db, keys: number[]): Promise<void>;
+  /** For each token, the highest keys that have it. */
+  find(tokens: string[], limit: number): Promise<number[][]>;
+  /** Rewrites the index in steps, so that removed tokens are no longer in it. */
+  purge(betweenSteps: () => Promise<void>): Promise<void>;
+}
+
 /** All that differs between SQLite and PostgreSQL. The stores above it are written once. */
 export interface Engine {
   readonly kind: StorageConfig['engine'];
@@ -20,6 +32,7 @@ export interface Engine {
   readonly sequence: readonly [Expression<unknown>, (column: ColumnDefinitionBuilder) => ColumnDefinitionBuilder];
   /** The database's clock in milliseconds, so that instances with different clocks agree on leases. */
   readonly now: RawBuilder<number>;
+  readonly textIndex: TextIndex;
   /** The values as a table `list` with the column `value`, in one parameter. Only for words and our own ids. */
   list(values: readonly string[] | readonly number[]): RawBuilder<unknown>;
   /** Resolves once the commit is on disk. */

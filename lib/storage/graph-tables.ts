@@ -76,9 +76,13 @@ async function createEntities(engine: Engine, tx: Db): Promise<void> {
     .addPrimaryKeyConstraint('_am_entities_key', ['id'])
     .execute();
   await createIndex(tx, '_am_entities_recent', '_am_entities', ['layer', 'stated_at', 'id']);
+  await createIndex(tx, '_am_entities_layer', '_am_entities', ['layer', 'id']);
   await createIndex(tx, '_am_entities_connected', '_am_entities', ['layer', 'connections', 'id']);
   const terms = tableWith(engine, tx, '_am_entity_terms', { layer: 'text', term: 'text', entity_id: 'text' });
-  await clustered(engine, terms.addPrimaryKeyConstraint('_am_entity_terms_key', ['layer', 'term', 'entity_id'])).execute();
+  await clustered(
+    engine,
+    terms.addPrimaryKeyConstraint('_am_entity_terms_key', ['layer', 'term', 'entity_id']),
+  ).execute();
   await createIndex(tx, '_am_entity_terms_entity', '_am_entity_terms', ['entity_id']);
 }
 
@@ -100,6 +104,7 @@ async function createRelationships(engine: Engine, tx: Db): Promise<void> {
     const columns = [`${end}_id`, 'valid_to', 'type', 'stated_at', 'id'];
     await createIndex(tx, `_am_relationships_${end}`, '_am_relationships', columns);
   }
+  await createIndex(tx, '_am_relationships_layer', '_am_relationships', ['layer', 'id']);
   await createIndex(tx, '_am_relationships_recent', '_am_relationships', ['layer', 'valid_to', 'stated_at', 'id']);
 }
 

@@ -37,7 +37,7 @@ async function createFacts(engine: Engine, tx: Db, table: string): Promise<void>
 
 async function createEvents(engine: Engine, tx: Db, table: string): Promise<void> {
   await tableWith(engine, tx, table, EVENT_COLUMNS).addUniqueConstraint(`_am_id_of_${table}`, ['id']).execute();
-  await createIndex(tx, `_am_run_of_${table}`, table, ['run_id']);
+  await createIndex(tx, `_am_run_of_${table}`, table, ['run_id', 'agent_id']);
   await createIndex(tx, `_am_session_of_${table}`, table, ['agent_id', 'session_id', 'seq']);
   await createIndex(tx, `_am_user_of_${table}`, table, ['agent_id', 'user_id', 'seq']);
   await engine.rejectUpdates(tx, table);

@@ -4,12 +4,22 @@ import { AgentError, type ErrorCode, messageOf } from '../../lib/common/agent-er
 import { AGENT_ROUTES } from './agent-routes';
 import { CHAT_ROUTES } from './chat-routes';
 import { FACT_ROUTES } from './fact-routes';
+import { GRAPH_ROUTES } from './graph-routes';
+import { LIFECYCLE_ROUTES } from './lifecycle-routes';
 import { type Route, RouteError } from './route';
 import { SESSION_ROUTES } from './session-routes';
 import { STORE_ROUTES } from './store-routes';
 
 /** Every admin route. One gets its permission check only by being listed here. */
-export const ROUTES: Route[] = [...AGENT_ROUTES, ...STORE_ROUTES, ...FACT_ROUTES, ...SESSION_ROUTES, ...CHAT_ROUTES];
+export const ROUTES: Route[] = [
+  ...AGENT_ROUTES,
+  ...STORE_ROUTES,
+  ...FACT_ROUTES,
+  ...SESSION_ROUTES,
+  ...CHAT_ROUTES,
+  ...GRAPH_ROUTES,
+  ...LIFECYCLE_ROUTES,
+];
 
 const STATUS_BY_CODE: Record<ErrorCode, number> = {
   'invalid-input': 400,

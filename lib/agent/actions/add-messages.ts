@@ -2,6 +2,7 @@ import { v7 as uuid } from 'uuid';
 import { AgentError } from '../../common/agent-error';
 import { parseName, parseSessionId } from '../../common/ids';
 import { checkLength, LIMITS } from '../../common/limits';
+import { parseTime } from '../../common/parse-time';
 import { validator } from '../../common/validator';
 import type { Caller } from '../../memory/memory-ref';
 import type { NewJob } from '../../storage/jobs';
@@ -9,7 +10,6 @@ import type { AddedMessages } from '../../worker/operations/memory-operations';
 import type { AgentHandle } from '../agent-handle';
 import { extractionJobs } from '../graph-access';
 import { type ActionRequest, userConversationOf } from './action-request';
-import { parseTime } from '../../common/parse-time';
 
 interface Message {
   id: string;

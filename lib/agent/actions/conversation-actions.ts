@@ -1,18 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseName } from '../../common/ids';
 import { checkLength, LIMITS } from '../../common/limits';
+import { looksLikeTime, parseTime } from '../../common/parse-time';
 import { validator } from '../../common/validator';
 import { EVENT_METHODS, type EventMethod } from '../../memory/event-types';
 import type { EventQuery } from '../../memory/events';
 import type { JobCounts } from '../../storage/jobs';
 import type { AgentHandle } from '../agent-handle';
-import { twinsOf } from '../graph-access';
+import { distinctFamilyOf } from '../family';
 import { memoryText } from '../memory-blocks';
 import { memoryQuery, withSharedGraphs } from '../supply-memory';
-import { familyOf } from '../toolbox';
 import { type Action, conversationOf, COUNT, optionalArguments, userConversationOf } from './action-request';
 import { addMessages } from './add-messages';
-import { looksLikeTime, parseTime } from '../../common/parse-time';
 
 const DEFAULT_EVENTS = 100;
 const DEFAULT_RECALLED = 10;
@@ -52,9 +51,7 @@ function beforeOf(before: unknown): EventQuery['before'] {
 
 async function flush(agent: AgentHandle): Promise<JobCounts> {
   for (let waitMs = 5; ; waitMs = Math.min(waitMs * 2, LONGEST_FLUSH_POLL_MS)) {
-    const family = familyOf(agent).filter(
-      (member, index, all) => !all.slice(0, index).some((other) => twinsOf(member).includes(other)),
-    );
+    const family = distinctFamilyOf(agent);
     const counts = await Promise.all(
       family.map(({ client, settings }) => client.call('countJobs', { agentId: settings.memory.agentId })),
     );

@@ -5,6 +5,7 @@ import { escapeText } from '../escape-text';
 import { migrate } from '../migrate';
 import type { Tables } from '../tables';
 import { CHANGE_CHANNEL, listenForChanges } from './change-listener';
+import { postgresTextIndex } from './postgres-text-index';
 
 function poolConfig(url: string): PoolConfig {
   const numbers = new TypeOverrides();
@@ -30,6 +31,7 @@ function postgresEngine(pool: Pool): Engine {
     textType: sql`text collate "C"`,
     sequence: [sql`bigint`, (column) => column.generatedAlwaysAsIdentity().primaryKey()],
     now: sql<number>`(extract(epoch from statement_timestamp()) * 1000)::bigint`,
+    textIndex: postgresTextIndex(db),
     list: (values) =>
       sql`unnest(${values}::${sql.raw(typeof values[0] === 'number' ? 'bigint' : 'text')}[]) as list(value)`,
     transaction: (work) => db.transaction().execute(work),

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, sql } from 'kysely';
@@ -8,6 +8,7 @@ import { createLeaseTable } from '../leases';
 import { migrate, readVersion } from '../migrate';
 import type { Tables } from '../tables';
 import { sqliteDialect } from './sqlite-dialect';
+import { sqliteTextIndex } from './sqlite-text-index';
 
 const SETTINGS = [
   'secure_delete = on',
@@ -26,6 +27,7 @@ function sqliteEngine(database: Database.Database): Engine {
     textType: sql`text`,
     sequence: [sql`integer`, (column) => column.primaryKey()],
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
+    textIndex: sqliteTextIndex(db),
     list: (values) => sql`json_each(${JSON.stringify(values)}) as list`,
     transaction: (work) => db.transaction().execute(work),
     // One writer at a time needs no locks.
@@ -60,6 +62,8 @@ function sqliteEngine(database: Database.Database): Engine {
 
 export async function openSqlite(file: string): Promise<Engine> {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // Opening it would leave side files that are just as unwritable.
+  if (existsSync(file)) accessSync(file, constants.W_OK);
   const database = new Database(file);
   const engine = sqliteEngine(database);
   try {
@@ -67,6 +71,8 @@ export async function openSqlite(file: string): Promise<Engine> {
     await readVersion(engine, engine.db);
     for (const setting of SETTINGS) database.pragma(setting);
     await migrate(engine);
+    // SQLite quietly opens an unwritable file read-only, and stays so. Failing now lets the next use open it anew.
+    database.exec('delete from _am_meta where false');
     // One process owns the file, so its leases end with it and a restart need not wait for them to expire.
     await createLeaseTable(engine, engine.db);
     return engine;

@@ -1,6 +1,8 @@
 import type { Operation } from '../protocol';
 import { browseOperations } from './browse-operations';
+import { graphOperations } from './graph-operations';
 import { jobOperations } from './job-operations';
+import { lifecycleOperations } from './lifecycle-operations';
 import { memoryOperations } from './memory-operations';
 import { storeOperations } from './store-operations';
 import { turnOperations } from './turn-operations';
@@ -11,6 +13,8 @@ export const operations = {
   ...turnOperations,
   ...memoryOperations,
   ...jobOperations,
+  ...graphOperations,
+  ...lifecycleOperations,
   ...browseOperations,
 } satisfies Record<string, Operation>;
 

@@ -1,7 +1,9 @@
-import { mergeGraph } from '../../graph/merge-graph';
+import { type Merge, mergeGraph } from '../../graph/merge-graph';
+import type { DroppedItem } from '../../graph/types';
 import type { EventBody } from '../../memory/event-types';
 import { eventsOf } from '../../memory/events';
 import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/summary';
+import { hasTurn } from '../../memory/turn-index';
 import {
   claimJob,
   completeJob,
@@ -24,11 +26,11 @@ export interface JobReport extends Conversation {
   events: EventBody[];
 }
 
-type Merge = Parameters<typeof mergeGraph>[2];
-type Dropped = Awaited<ReturnType<typeof mergeGraph>>['dropped'];
-
 async function recordJob(storage: Storage, tx: Db, report: JobReport, outcome: EventBody[]): Promise<void> {
-  await record(storage, tx, report, eventsOf(report.caller, report.job.runId, [...report.events, ...outcome]));
+  const { runId } = report.job;
+  // Retention may have taken the turn meanwhile, and would never come back for more of its events.
+  const liveRunId = runId !== null && (await hasTurn(tx, report.memory, runId)) ? runId : null;
+  await record(storage, tx, report, eventsOf(report.caller, liveRunId, [...report.events, ...outcome]));
 }
 
 export const jobOperations = {
@@ -64,7 +66,7 @@ export const jobOperations = {
     });
   },
 
-  commitExtraction: (storage: Storage, report: JobReport & { merge: Merge; dropped: Dropped }): Promise<void> =>
+  commitExtraction: (storage: Storage, report: JobReport & { merge: Merge; dropped: DroppedItem[] }): Promise<void> =>
     completeJob(storage, report.job, async (tx) => {
       const graphOf = report.merge.graph.agentId;
       const merged = await mergeGraph(storage, tx, report.merge);

@@ -4,6 +4,7 @@ import type { Fact, FactInput } from '../../memory/fact-rules';
 import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts';
 import { historyTurns, readTurns } from '../../memory/history';
 import type { MemoryRef } from '../../memory/memory-ref';
+import { recall, type RecalledMessage, type RecallQuery } from '../../memory/recall/recall';
 import { answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews';
 import { deleteSummary } from '../../memory/summary';
 import type { Lease } from '../../storage/leases';
@@ -83,6 +84,9 @@ export const memoryOperations = {
         await queueFollowUp(storage, tx, session, session.followUp);
       }
     }),
+
+  recall: (storage: Storage, request: Conversation & RecallQuery): Promise<RecalledMessage[]> =>
+    recall(storage, request.memory, request.caller, request),
 
   clearHistory: (storage: Storage, conversation: Conversation): Promise<void> =>
     storage.transaction(async (tx) => {

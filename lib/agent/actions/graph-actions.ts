@@ -1,0 +1,67 @@
+import { text } from 'node:stream/consumers';
+import { AgentError } from '../../common/agent-error';
+import { callerOf } from '../../common/ids';
+import { jsonPieces } from '../../common/json-pieces';
+import { validator } from '../../common/validator';
+import { hasItemLists, ITEM_LISTS, parseEntityName } from '../../graph/parse-items';
+import { AGENT_WIDE } from '../../graph/sharing';
+import type { GraphRef } from '../../graph/types';
+import { readableGraph } from '../graph-access';
+import { type Action, type ActionRequest, optionalArguments } from './action-request';
+
+const getArguments = optionalArguments<{ history: boolean }>({ history: { type: 'boolean' } });
+const checkName = validator<{ name: string | number }>({
+  type: 'object',
+  required: ['name'],
+  properties: { name: { type: ['string', 'number'] } },
+});
+
+/** The layer that a turn with these ids would use; with no ids, the agent-wide one. */
+function graphOf({ agent, givenIds }: ActionRequest): GraphRef {
+  const { sessionId, userId } = givenIds();
+  if (sessionId === null && userId === null) return { agentId: agent.settings.memory.agentId, layer: AGENT_WIDE };
+  return readableGraph(agent, callerOf(sessionId, userId));
+}
+
+async function allPages<Item extends { id: string }>(read: (after: string) => Promise<Item[]>): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let page = await read(''); page.length > 0; page = await read(items.at(-1)?.id ?? '')) items.push(...page);
+  return items;
+}
+
+export const graphActions = {
+  async 'graph.get'(request) {
+    const { client } = request.agent;
+    const [graph, { history = false }] = [graphOf(request), getArguments(request.payload)];
+    // Relationships first: an entity that arrives in between then leaves none without its ends.
+    const relationships = await allPages((after) => client.call('readRelationshipPage', { graph, after, history }));
+    return { entities: await allPages((after) => client.call('readEntityPage', { graph, after })), relationships };
+  },
+
+  async 'graph.merge'(request) {
+    const { agent, payload } = request;
+    if (!hasItemLists(payload)) {
+      throw new AgentError(
+        'invalid-input',
+        `payload must be an object with at least one of: ${ITEM_LISTS.join(', ')}.`,
+      );
+    }
+    const { memory, exclusiveRelations } = agent.settings;
+    const { sessionId, userId } = request.givenIds();
+    const lists = Object.fromEntries(ITEM_LISTS.map((list) => [list, payload[list]]));
+    return agent.client.call('mergeItems', {
+      graph: graphOf(request),
+      speaker: { userId, name: null },
+      source: { agentId: memory.agentId, runId: null, sessionId, userId, time: new Date().toISOString() },
+      json: await text(jsonPieces('payload', lists)),
+      exclusiveRelations,
+      redactSecrets: memory.redactSecrets,
+    });
+  },
+
+  'graph.delete': (request) =>
+    request.agent.client.call('deleteNamedEntity', {
+      graph: graphOf(request),
+      name: parseEntityName('payload.name', checkName(request.payload).name),
+    }),
+} satisfies Record<string, Action>;

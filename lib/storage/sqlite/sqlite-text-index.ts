@@ -1,0 +1,45 @@
+import { sql } from 'kysely';
+import type { TextIndex } from '../engine';
+import type { Db } from '../tables';
+
+const PAGES_PER_STEP = 200;
+
+export function sqliteTextIndex(db: Db): TextIndex {
+  /** False once there was nothing left to merge. A negative count merges segments of all sizes. */
+  function merge(pages: number): Promise<boolean> {
+    return db.transaction().execute(async (tx) => {
+      const changes = async (): Promise<number> =>
+        (await sql<{ count: number }>`select total_changes() as count`.execute(tx)).rows[0]?.count ?? 0;
+      const before = await changes();
+      await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
+      return (await changes()) - before >= 2;
+    });
+  }
+
+  return {
+    async create(tx) {
+      await sql`create virtual table _am_text using fts5(tokens, content = '', contentless_delete = 1, detail = none,
+        tokenize = "ascii tokenchars '_'")`.execute(tx);
+    },
+    async add(tx, documents) {
+      for (const { key, tokens } of documents) {
+        await sql`insert into _am_text (rowid, tokens) values (${BigInt(key)}, ${tokens.join(' ')})`.execute(tx);
+      }
+    },
+    async remove(tx, keys) {
+      await sql`delete from _am_text where rowid in (select value from json_each(${JSON.stringify(keys)}))`.execute(tx);
+    },
+    async find(tokens, limit) {
+      const { rows } = await sql<{ keys: string }>`
+        select (select json_group_array(found) from (
+          select rowid as found from _am_text where _am_text match '"' || list.value || '"'
+          order by rowid desc limit ${limit})) as keys
+        from json_each(${JSON.stringify(tokens)}) as list`.execute(db);
+      return rows.map(({ keys }) => JSON.parse(keys) as number[]);
+    },
+    async purge(betweenSteps) {
+      // Only the first step is negative: each such step would start again with the segments that turns add meanwhile.
+      for (let pages = -PAGES_PER_STEP; await merge(pages); pages = PAGES_PER_STEP) await betweenSteps();
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { headOf } from '../../common/text';
+import { deleteNamedEntity, editGraph } from '../../graph/edit-graph';
+import { graphBlock, relatedGraph } from '../../graph/graph-block';
+import { listLayers } from '../../graph/layers';
+import { type Merge, type MergeCounts, mergeGraph } from '../../graph/merge-graph';
+import { parseItems } from '../../graph/parse-items';
+import { readEntityPage, readRelationshipPage } from '../../graph/read-graph';
+import { undoEdit } from '../../graph/undo';
+import { entityDetail, relationshipDetail } from '../../graph/view-details';
+import { searchEntities, viewGraph } from '../../graph/view-graph';
+import type { SourceDetail } from '../../graph/view-types';
+import { AgentError } from '../../common/agent-error';
+import { readTurns } from '../../memory/history';
+import type { MemoryRef } from '../../memory/memory-ref';
+import type { Storage } from '../../storage/storage';
+
+const SHOWN_MESSAGE_CHARS = 400;
+
+type WithMemory<Read extends (storage: Storage, request: never) => unknown> = Parameters<Read>[1] & {
+  memory: MemoryRef;
+};
+
+/** Only the agent's own turns: a write share gives its owner the graph, not the peer's conversations. */
+async function withMessages<Detail extends { sources: SourceDetail[] }>(
+  { db }: Storage,
+  memory: MemoryRef,
+  detail: Detail | null,
+): Promise<Detail | null> {
+  if (!detail) return null;
+  const runIds = detail.sources.flatMap(({ agentId, runId }) => (agentId === memory.agentId && runId) || []);
+  const turns = await readTurns(db, memory, runIds);
+  const sources = detail.sources.map((source) => {
+    const first = turns.find(({ runId }) => runId === source.runId)?.events[0];
+    return first && 'text' in first.content
+      ? { ...source, message: headOf(first.content.text, SHOWN_MESSAGE_CHARS) }
+      : source;
+  });
+  return { ...detail, sources };
+}
+
+export const graphOperations = {
+  graphBlock,
+  relatedGraph,
+  readEntityPage,
+  readRelationshipPage,
+  listLayers,
+  viewGraph,
+  searchEntities,
+  editGraph,
+  undoEdit,
+  deleteNamedEntity,
+
+  /** A flow's items come as JSON, which crosses threads far faster than a large object does. */
+  mergeItems(storage: Storage, { json, ...merge }: Omit<Merge, 'items'> & { json: string }): Promise<MergeCounts> {
+    const items = parseItems(JSON.parse(json) as Record<string, unknown>);
+    return storage.transaction(async (tx) => {
+      const { counts, dropped } = await mergeGraph(storage, tx, { ...merge, items });
+      const [refused] = dropped;
+      if (refused)
+        throw new AgentError('invalid-input', `Nothing was merged, because of ${refused.item}. ${refused.reason}`);
+      return counts;
+    });
+  },
+
+  entityDetail: async (storage: Storage, request: WithMemory<typeof entityDetail>) =>
+    withMessages(storage, request.memory, await entityDetail(storage, request)),
+
+  relationshipDetail: async (storage: Storage, request: WithMemory<typeof relationshipDetail>) =>
+    withMessages(storage, request.memory, await relationshipDetail(storage, request)),
+};
