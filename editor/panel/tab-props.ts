@@ -31,6 +31,13 @@ export interface AgentApi {
   upload<T>(path: string, file: Blob, onProgress?: (share: number) => void): Promise<T>;
 }
 
+/** A history, and perhaps one turn in it. */
+export interface SessionLink {
+  sessionId: string;
+  userId: string | null;
+  runId?: string;
+}
+
 /** What the panel gives a tab that needs a deployed agent. A tab is mounted afresh for another agent. */
 export interface TabProps {
   agent: RunningAgent;
@@ -41,9 +48,15 @@ export interface TabProps {
   visible: boolean;
   large: boolean;
   canWrite: boolean;
-  openTab(tab: TabName, at?: { sessionId: string; userId: string | null; runId?: string }): void;
+  openTab(tab: TabName, at?: SessionLink): void;
   /** Resolves true when the user agrees. All three are plain text. */
   confirm(question: { title: string; text: string; action: string }): Promise<boolean>;
+}
+
+export interface LinkedTabProps {
+  tab: TabProps;
+  /** Where another tab has last sent the user. Each request is a new object. */
+  link: SessionLink | undefined;
 }
 
 /** `resources/graph-view.js` sets `window.agentMemoryGraphView` to this. It has its own copy of Preact. */

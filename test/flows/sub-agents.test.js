@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { agent, exposed, functionNode } = require('#support/http-flows');
+const { action, agent, exposed, functionNode } = require('#support/http-flows');
 const { call } = require('./tool-helpers');
 const { callsTools, useRig } = require('./use-rig');
 
@@ -38,6 +38,25 @@ describe('sub-agents', () => {
     const [request] = await rig.act('events.list', { method: 'agent.request' }, ids);
     assert.deepEqual([request.agentId, request.userId, request.content.text], ['helper', 'ada', 'Over to you']);
     assert.doesNotMatch(rig.nodeRed.log(), /LEAKED/);
+  });
+
+  it('learn into their own graph in the same turn as their orchestrator', async () => {
+    const graph = { persistentMemoryEnabled: true };
+    await rig.reset({
+      agent: { ...graph, subAgents: ['helper'] },
+      nodes: [agent('helper', graph), action('helper-action', { agent: 'helper' }), exposed('/helper', 'helper-action')],
+    });
+    rig.server.script((request) => {
+      if (request.schemaName !== 'memory_extraction') {
+        return request.tools.includes('helper') ? callsTools(call('helper', { message: 'I like Rain' }))(request) : 'ok';
+      }
+      // Each extraction claims both, and each agent keeps what it was told.
+      return { json: { relationships: ['Tea', 'Rain'].map((target) => ({ source: 'user', type: 'likes', target, evidence: `I like ${target}` })) } };
+    });
+    await rig.say('I like Tea');
+    assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 0 });
+    const liked = async (path) => (await rig.act('graph.get', {}, {}, path)).relationships.map(({ target }) => target);
+    assert.deepEqual([await liked('/memory'), await liked('/helper')], [['Tea'], ['Rain']]);
   });
 
   it('refuse a cycle at once, also when entered from both ends', async () => {

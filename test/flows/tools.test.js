@@ -150,6 +150,7 @@ describe('tools', () => {
       await replyTo(call('dump', { size: 2_000_000 })),
       `${'x'.repeat(32_000)}\n[cut: 1,968,000 more characters]`,
     );
+    assert.match(await replyTo(call('dump', { size: 32_001 })), /^x{32000}\n\[cut: 1 more/);
     assert.equal(await replyTo(call('dump', { size: 32_000 })), 'x'.repeat(32_000));
   });
 

@@ -40,6 +40,16 @@ describe('a PostgreSQL server that goes away', () => {
     assert.deepEqual(rig.heard, ['Hello']);
   });
 
+  it('is reported by "Test connection", for a URL that is typed or deployed', async () => {
+    const [rig] = rigs;
+    const test = (draft) => rig.nodeRed.post('/agent-memory/stores/test', { storage: { engine: 'postgres', ...draft } });
+    const testBoth = () => Promise.all([test({ url: `${url.href}?application_name=typed` }), test({ id: 'storage' })]);
+    await deploy(rig);
+    for (const { status, body } of await testBoth()) assert.equal(status, 200, JSON.stringify(body));
+    await postgres.stop();
+    for (const { body } of await testBoth()) assertError(body, 'storage-error', /server is running/);
+  });
+
   for (const how of ['stop', 'crash']) {
     it(`loses no answered turn or its job to a ${how} under load`, async () => {
       for (const rig of rigs) {

@@ -20,18 +20,22 @@ export function isForm(pane: Pane | null): boolean {
 
 function selectionCommands(explorer: Explorer, edits: Edits, { kind, id }: Picked): Commands {
   const { api, attempt, openPane } = explorer;
+  /** The selection goes first, so that a second press has nothing to delete. */
+  function remove(action: 'deleteEntity' | 'deleteRelationship', readName: () => Promise<string>): void {
+    explorer.select(null);
+    attempt(async () => edits.apply({ action, id }, await readName()));
+  }
   if (kind === 'relationship') {
     return {
       edit: () => attempt(async () => openPane({ kind, relationship: await api.relationship(id) })),
-      remove: () =>
-        attempt(async () => edits.apply({ action: 'deleteRelationship', id }, sentenceOf(await api.relationship(id)))),
+      remove: () => remove('deleteRelationship', async () => sentenceOf(await api.relationship(id))),
     };
   }
   return {
     addRelationship: () => attempt(async () => openPane({ kind: 'relationship', source: await api.entity(id) })),
     edit: () => attempt(async () => openPane({ kind, entity: await api.entity(id) })),
     merge: () => attempt(async () => openPane({ kind: 'merge', entity: await api.entity(id) })),
-    remove: () => attempt(async () => edits.apply({ action: 'deleteEntity', id }, (await api.entity(id)).name)),
+    remove: () => remove('deleteEntity', async () => (await api.entity(id)).name),
   };
 }
 

@@ -8,23 +8,30 @@ export interface Loaded<T> {
   reload(): void;
 }
 
-/** Loads while `active`, and again when an input has changed. An answer never replaces a later request's. */
+/**
+ * Loads while `active`, and again when an input has changed. One request runs at a time, and changes that come
+ * meanwhile make one more, so a busy agent or fast typing cannot pile requests up before a slow database.
+ */
 export function useRequest<T>(load: () => Promise<T>, active: boolean, inputs: unknown[]): Loaded<T> {
   const [state, setState] = useState<Omit<Loaded<T>, 'reload'>>({});
   const [attempt, reload] = useReducer<number, void>((count) => count + 1, 0);
-  const order = useRef({ asked: 0, shown: 0 }).current;
+  const line = useRef<{ isBusy: boolean; waiting?: () => Promise<T> }>({ isBusy: false }).current;
+  async function work(): Promise<void> {
+    line.isBusy = true;
+    for (let next = line.waiting; next; next = line.waiting) {
+      line.waiting = undefined;
+      await next().then(
+        (data) => setState({ data }),
+        (error: ApiFailure) => setState(({ data }) => ({ data, error })),
+      );
+    }
+    line.isBusy = false;
+  }
   useEffect(() => {
     if (!active) return;
-    const place = ++order.asked;
-    function show(update: Parameters<typeof setState>[0]): void {
-      if (place < order.shown) return;
-      order.shown = place;
-      setState(update);
-    }
-    load().then(
-      (data) => show({ data }),
-      (error: ApiFailure) => show(({ data }) => ({ data, error })),
-    );
+    line.waiting = load;
+    if (!line.isBusy) void work();
+    return () => (line.waiting = undefined);
   }, [active, attempt, ...inputs]);
   return { ...state, reload };
 }

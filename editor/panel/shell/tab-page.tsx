@@ -1,9 +1,15 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { TabName, TabProps } from '../tab-props';
+import type { SessionLink, TabName, TabProps } from '../tab-props';
+import { ChatTab } from '../tabs/chat/chat-tab';
+import { FactsTab } from '../tabs/facts/facts-tab';
 import { GraphTab } from '../tabs/graph-tab';
+import { SessionsTab } from '../tabs/sessions/sessions-tab';
+import { SettingsTab } from '../tabs/settings/settings-tab';
+import { SharingTab } from '../tabs/sharing/sharing-tab';
+import { useKeepFocus } from './use-keep-focus';
 
-export type SessionLink = NonNullable<Parameters<TabProps['openTab']>[1]>;
+const LINKED_TABS = { facts: FactsTab, sessions: SessionsTab, chat: ChatTab };
 
 interface Props {
   name: TabName;
@@ -15,20 +21,36 @@ interface Props {
   unavailable: JSX.Element;
 }
 
-function Content({ name, tab, unavailable }: Props): JSX.Element | null {
+function Content({ name, node, tab, link, unavailable }: Props): JSX.Element {
+  // These two edit the flows, so they need no running agent.
+  if (name === 'sharing') return <SharingTab node={node} />;
+  if (name === 'settings') return <SettingsTab node={node} tab={tab} />;
   if (!tab) return unavailable;
-  return name === 'graph' ? <GraphTab {...tab} /> : null;
+  if (name === 'graph') return <GraphTab {...tab} />;
+  const LinkedTab = LINKED_TABS[name];
+  // Under another scope, the chosen session or user means something else.
+  return <LinkedTab key={tab.agent.scope} tab={tab} link={link} />;
 }
 
 /** A tab is mounted when it is first seen, and then kept with its state. Hidden, it hears of no changes. */
 export function TabPage({ onScreen, ...props }: Props & { onScreen: boolean }): JSX.Element {
   const { name, active, tab } = props;
   const visible = active && onScreen;
+  // The graph keeps its focus by itself.
+  const page = useKeepFocus(name !== 'graph');
   const seen = useRef<{ revisions?: TabProps['revisions'] }>();
   if (visible) seen.current = { revisions: tab?.revisions };
   const shown = tab && { ...tab, visible, revisions: seen.current?.revisions ?? tab.revisions };
   return (
-    <div class="am-page" role="tabpanel" id={`am-page-${name}`} aria-labelledby={`am-tab-${name}`} hidden={!active}>
+    <div
+      ref={page}
+      tabIndex={-1}
+      class="am-page"
+      role="tabpanel"
+      id={`am-page-${name}`}
+      aria-labelledby={`am-tab-${name}`}
+      hidden={!active}
+    >
       {seen.current && <Content {...props} tab={shown} />}
     </div>
   );

@@ -11,7 +11,11 @@ function moveInto(parent: Element, root: HTMLElement): void {
 }
 
 /** Lays the panel over the workspace. The header stays free, so that Deploy can be reached. */
-function coverWorkspace(root: HTMLElement): () => void {
+function coverWorkspace(root: HTMLElement, close: () => void): () => void {
+  // In a confirmation or a text box, Escape means something else.
+  function closeOnEscape({ key, target }: KeyboardEvent): void {
+    if (key === 'Escape' && !(target as Element).closest('dialog, input, textarea')) close();
+  }
   const home = root.parentElement!;
   const workspace = document.getElementById('red-ui-main-container')!;
   const covered = [...workspace.children] as HTMLElement[];
@@ -19,7 +23,9 @@ function coverWorkspace(root: HTMLElement): () => void {
   moveInto(cover, root);
   root.classList.add('am-large');
   for (const element of covered) element.inert = true;
+  root.addEventListener('keydown', closeOnEscape);
   return () => {
+    root.removeEventListener('keydown', closeOnEscape);
     for (const element of covered) element.inert = false;
     root.classList.remove('am-large');
     moveInto(home, root);
@@ -30,7 +36,7 @@ function coverWorkspace(root: HTMLElement): () => void {
 /** The large view is the same element in another place, so every tab keeps its state. */
 export function useLargeView(root: HTMLElement): [boolean, (large: boolean) => void] {
   const [large, setLarge] = useState(false);
-  useLayoutEffect(() => (large ? coverWorkspace(root) : undefined), [large]);
+  useLayoutEffect(() => (large ? coverWorkspace(root, () => setLarge(false)) : undefined), [large]);
   // A dialog would open underneath.
   useEditorEvent('editor:open', () => setLarge(false));
   return [large, setLarge];

@@ -1,0 +1,54 @@
+// npm run bench [-- --row 1 --row 5 --node-red-4]
+// Mastra needs Node.js 22, so both sides run on it, and this package in Node-RED 5.
+// --node-red-4 runs the rows without a peer on this checkout's Node-RED and the Node.js that runs this script.
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { runScript } from '../scripts/run-script';
+import { PACKAGE_ROOT, type Runtime } from '../test/support/node-red';
+import { prepareNodeRed5 } from '../test/support/node-red-5';
+import { runCommand } from '../test/support/run-command';
+import { Bench, type Finding, milliseconds, type Row } from './speed/bench';
+import { eventLoop } from './speed/rows/event-loop';
+import { fullTurn } from './speed/rows/full-turn';
+import { largeStore } from './speed/rows/large-store';
+import { plainTurn } from './speed/rows/plain-turn';
+import { recall } from './speed/rows/recall';
+import { residentMemory } from './speed/rows/resident-memory';
+import { syncTime } from './speed/timing';
+
+const ROWS = [plainTurn, fullTurn, largeStore, recall, eventLoop, residentMemory];
+
+function chosenRows(numbers: string[] | undefined, withPeers: boolean): Row[] {
+  if (!numbers) return ROWS.filter(({ needsPeers }) => withPeers || !needsPeers);
+  return numbers.map((number) => {
+    const row = ROWS[Number(number) - 1];
+    if (!row) throw new Error(`--row must be a number from 1 to ${ROWS.length}.`);
+    if (row.needsPeers && !withPeers) throw new Error(`Row ${number} has a peer, so it cannot run with --node-red-4.`);
+    return row;
+  });
+}
+
+function lineOf({ what, figure, target }: Finding): string {
+  const verdict = target ? `  (${target.text}: ${target.met ? 'met' : 'MISSED'})` : '';
+  return `   ${what.padEnd(38)}${figure}${verdict}`;
+}
+
+runScript(async () => {
+  const { values } = parseArgs({
+    options: { row: { type: 'string', multiple: true }, 'node-red-4': { type: 'boolean' } },
+  });
+  const rows = chosenRows(values.row, !values['node-red-4']);
+  const runtime: Runtime = values['node-red-4'] ? {} : await prepareNodeRed5();
+  const version = await runCommand(runtime.node ?? process.execPath, ['--version'], PACKAGE_ROOT);
+  console.log(`Node-RED ${runtime.nodeRed ? 5 : 4}, Node.js ${version}, SQLite, ${availableParallelism()} cores.`);
+  console.log(`Times are medians. Syncing one page to this disk takes ${milliseconds(syncTime())}.`);
+
+  let missed = 0;
+  for (const row of rows) {
+    console.log(`\n${ROWS.indexOf(row) + 1}. ${row.title}`);
+    const findings = await Bench.measure(row, runtime);
+    console.log(findings.map(lineOf).join('\n'));
+    missed += findings.filter(({ target }) => target?.met === false).length;
+  }
+  console.log(`\nTargets missed: ${missed}`);
+});

@@ -1,0 +1,97 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { batchesOf } from '../../lib/common/batches';
+import type { FlowNode } from '../../test/support/flow-node';
+import { action, agent, flow, memory, model } from '../../test/support/http-flows';
+import { type NodeRed, PACKAGE_NAME, PACKAGE_ROOT, type Runtime, startNodeRed } from '../../test/support/node-red';
+import { scratchFolder } from '../../test/support/storage';
+import { messageAt, questionAbout } from './corpus';
+import type { Msg, Probe } from './probe';
+import type { Subject } from './timing';
+
+type Properties = Record<string, unknown>;
+
+export const IDS = { sessionId: 'session', userId: 'user' };
+const TO_END = { wires: [['end']] };
+
+/** An agent with a database of its own, and the action node `<id>-action` for it. */
+export function benchAgent(id: string, properties: Properties = {}, memoryProperties: Properties = {}): FlowNode[] {
+  return [
+    { id: `${id}-storage`, type: 'agent-storage', file: `${id}.sqlite` },
+    memory({ id: `${id}-memory`, storage: `${id}-storage`, ...memoryProperties }),
+    agent(id, { memory: `${id}-memory`, systemInstruction: 'Answer briefly.', ...TO_END, ...properties }),
+    action(`${id}-action`, { agent: id, ...TO_END }),
+  ];
+}
+
+/** A real Node-RED process with the probe in it. */
+export class BenchNodeRed {
+  private constructor(
+    readonly nodeRed: NodeRed,
+    private readonly modelUrl: string,
+  ) {}
+
+  /** With `withPackage` false, it is Node-RED alone. */
+  static async start(runtime: Runtime, modelUrl: string, withPackage = true): Promise<BenchNodeRed> {
+    const userDir = scratchFolder();
+    const nodes = join(userDir, 'nodes');
+    mkdirSync(nodes);
+    writeFileSync(
+      join(nodes, 'probe.js'),
+      `module.exports = require(${JSON.stringify(join(__dirname, 'probe'))}).probe;`,
+    );
+    writeFileSync(join(nodes, 'probe.html'), '');
+    const packageFolder = runtime.nodeRed ? join(runtime.nodeRed, 'node_modules', PACKAGE_NAME) : PACKAGE_ROOT;
+    const env = { AGENT_BENCH_MANIFEST: join(packageFolder, 'package.json') };
+    // Node-RED also finds packages beside itself.
+    const settings = { apiMaxLength: '100mb', nodesExcludes: withPackage ? [] : [PACKAGE_NAME] };
+    const options = { runtime, userDir, env, settings, flows: [], linkPackage: withPackage };
+    return new BenchNodeRed(await startNodeRed(options), modelUrl);
+  }
+
+  deploy(...nodes: (FlowNode | FlowNode[])[]): Promise<void> {
+    const ends = [
+      { id: 'end', type: 'bench-end' },
+      { id: 'catch', type: 'catch', ...TO_END },
+    ];
+    return this.nodeRed.deploy(flow(model(this.modelUrl), ends, ...nodes));
+  }
+
+  async call<N extends keyof Probe>(name: N, ...args: Parameters<Probe[N]>): Promise<Awaited<ReturnType<Probe[N]>>> {
+    const { status, body } = await this.nodeRed.post(`/bench/${name}`, args);
+    if (status !== 200) throw new Error(`${name} failed in Node-RED: ${JSON.stringify(body).slice(0, 500)}`);
+    return (body as { value: Awaited<ReturnType<Probe[N]>> }).value;
+  }
+
+  /** Runs an action and leaves its result in Node-RED. */
+  async run(agentId: string, name: string, payload?: unknown, ids: Msg = IDS): Promise<void> {
+    await this.call('time', `${agentId}-action`, [{ action: name, payload, ...ids }]);
+  }
+
+  async act<T>(...args: Parameters<BenchNodeRed['run']>): Promise<T> {
+    await this.run(...args);
+    return (await this.call('lastPayload')) as T;
+  }
+
+  /** Stores these messages of the corpus. `detailsOf` may give each a session or a time. */
+  async store(agentId: string, indexes: number[], detailsOf: (index: number) => Msg = () => ({})): Promise<void> {
+    for (const batch of batchesOf(indexes, 5_000)) {
+      await this.run(
+        agentId,
+        'messages.add',
+        batch.map((index) => ({ ...messageAt(index), ...detailsOf(index) })),
+      );
+    }
+  }
+
+  turnsOf(agentId: string): Subject {
+    return (indexes) =>
+      this.call(
+        'time',
+        agentId,
+        indexes.map((index) => ({ payload: questionAbout(index), ...IDS })),
+      );
+  }
+
+  readonly bareCalls: Subject = (indexes) => this.call('timeBare', this.modelUrl, indexes.map(questionAbout));
+}

@@ -1,0 +1,85 @@
+import { type ModelRequest, type ModelServer, startModelServer } from '../../test/support/model-server';
+import type { Runtime } from '../../test/support/node-red';
+import { BenchNodeRed } from './bench-node-red';
+import { type RunningPeer, startPeer } from './peers/start-peer';
+import type { Subject } from './timing';
+
+/** One line of the report. A line with a target says whether it is met. */
+export interface Finding {
+  what: string;
+  figure: string;
+  target?: { text: string; met: boolean };
+}
+
+export interface Row {
+  title: string;
+  needsPeers?: true;
+  measure(bench: Bench): Promise<Finding[]>;
+}
+
+export const STORED_MESSAGES = 10_000;
+export const TURNS = { warmUp: 200, rounds: 20, perRound: 20 };
+const HISTORY_MESSAGES = 20;
+
+export const milliseconds = (value: number): string => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
+
+export function ratioAtMost(what: string, ratio: number, most: number): Finding {
+  return { what, figure: ratio.toFixed(2), target: { text: `at most ${most}`, met: ratio <= most } };
+}
+
+/** What one row needs: a model that answers at once, and processes that end with the row. */
+export class Bench {
+  private lastTurn: ModelRequest | undefined;
+  private server!: ModelServer;
+  private readonly endings: (() => unknown)[] = [];
+
+  private constructor(private readonly runtime: Runtime) {}
+
+  static async measure(row: Row, runtime: Runtime): Promise<Finding[]> {
+    const bench = new Bench(runtime);
+    bench.server = await startModelServer({ record: false, script: (request) => bench.answer(request) });
+    try {
+      return await row.measure(bench);
+    } finally {
+      await Promise.all([...bench.endings.map((end) => end()), bench.server.close()]);
+    }
+  }
+
+  atEnd(end: () => unknown): void {
+    this.endings.push(end);
+  }
+
+  async nodeRed(withPackage = true): Promise<BenchNodeRed> {
+    const started = await BenchNodeRed.start(this.runtime, this.server.url, withPackage);
+    this.atEnd(started.nodeRed.dispose);
+    return started;
+  }
+
+  async peer(name: 'mastra' | 'mem0', baseUrl = this.server.url): Promise<RunningPeer> {
+    const peer = await startPeer(name, this.runtime.node ?? process.execPath, { baseUrl, stored: STORED_MESSAGES });
+    this.atEnd(peer.close);
+    return peer;
+  }
+
+  /** Fails a subject that does less than it is timed for: the model must get the history and these blocks of memory. */
+  checked(subject: Subject, blocks: string[] = []): Subject {
+    return async (indexes) => {
+      this.lastTurn = undefined as ModelRequest | undefined;
+      const times = await subject(indexes);
+      const { messages = [], system = '' } = this.lastTurn ?? {};
+      if (messages.length !== HISTORY_MESSAGES + 1) throw new Error(`The model got ${messages.length} messages.`);
+      const missing = blocks.find((block) => !system.includes(`</${block}`));
+      if (missing) throw new Error(`The model got no ${missing} block.`);
+      return times;
+    };
+  }
+
+  private answer(request: ModelRequest): string {
+    if (request.schemaName !== 'memory_extraction') {
+      this.lastTurn = request;
+      return 'I have noted that.';
+    }
+    const [evidence, target] = /say about (\w+)/.exec(request.lastUser) ?? [];
+    return JSON.stringify({ relationships: [{ source: 'user', type: 'asked_about', target, evidence }] });
+  }
+}

@@ -1,0 +1,28 @@
+import type { JSX } from 'preact';
+import { nodeOfType } from '../../../canvas/flow-nodes';
+import { FlowEdit, Section } from '../../common/flow-edit';
+import { t } from '../../common/messages';
+import { Button, Empty } from '../../common/widgets';
+import type { TabProps } from '../../tab-props';
+import { LeftMemory } from './left-memory';
+import { MemoryForm } from './memory-form';
+
+/** `tab` is missing unless the agent is running. */
+export function SettingsTab({ node, tab }: { node: Red.Node; tab: TabProps | undefined }): JSX.Element {
+  const memory = nodeOfType('agent-memory', node.memory);
+  if (!memory) {
+    return (
+      <Empty icon="database" title={t('settings.noMemory')} text={t('settings.noMemoryHelp')}>
+        <Button onClick={() => RED.editor.edit(node)}>{t('state.editAgent')}</Button>
+      </Empty>
+    );
+  }
+  return (
+    <FlowEdit node={memory}>
+      <MemoryForm key={memory.id} memory={memory} />
+      <Section title={t('settings.left')} hint={tab ? undefined : t('settings.leftUnavailable')}>
+        {tab && <LeftMemory tab={tab} />}
+      </Section>
+    </FlowEdit>
+  );
+}

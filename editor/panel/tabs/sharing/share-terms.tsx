@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { canWrite, type Share } from '../../../sharing/shares';
+import { t } from '../../common/messages';
+import { Field } from '../../common/widgets';
+
+export type Terms = Pick<Share, 'permission' | 'allowAnonymous'>;
+
+interface Props {
+  owner: Red.Node;
+  peer: Red.Node;
+  terms: Terms;
+  disabled?: boolean;
+  onChange(change: Partial<Terms>): void;
+}
+
+/** What a peer may do with the graph. */
+export function ShareTerms({ owner, peer, terms, disabled, onChange }: Props): JSX.Element {
+  const mayWrite = canWrite(owner, peer);
+  return (
+    <>
+      <Field label={t('sharing.access')}>
+        <select
+          disabled={disabled}
+          value={terms.permission || 'read'}
+          onChange={(event) => onChange({ permission: event.currentTarget.value as Terms['permission'] })}
+        >
+          <option value="read">{t('sharing.read')}</option>
+          <option value="write" disabled={!mayWrite}>
+            {t(mayWrite ? 'sharing.write' : 'sharing.writeElsewhere')}
+          </option>
+        </select>
+      </Field>
+      <label class="am-check" title={t('sharing.anonymousHelp')}>
+        <input
+          type="checkbox"
+          disabled={disabled}
+          checked={Boolean(terms.allowAnonymous)}
+          onChange={(event) => onChange({ allowAnonymous: event.currentTarget.checked })}
+        />
+        {t('sharing.anonymous')}
+      </label>
+    </>
+  );
+}
