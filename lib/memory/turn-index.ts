@@ -60,7 +60,8 @@ async function requestOf(tx: Db, memory: MemoryRef, runId: string): Promise<Sequ
 function asSearchable(event: SequencedEvent | undefined): SearchableMessage[] {
   if ((event?.method !== 'agent.request' && event?.method !== 'agent.response') || event.runId === null) return [];
   const { seq, runId, sessionId, userId, time, content } = event;
-  return [{ seq, runId, sessionId, userId, time, name: content.name ?? null, text: content.text }];
+  const role = event.method === 'agent.request' ? 'user' : 'assistant';
+  return [{ seq, runId, sessionId, userId, time, role, name: content.name ?? null, text: content.text }];
 }
 
 /** A question becomes searchable with its answer, so that recall never brings back a failed or paused turn. */

@@ -24,6 +24,7 @@ export interface MessageRow {
   user_scope: number | null;
   place: number;
   time: string;
+  role: 'user' | 'assistant';
   name: string | null;
   length: number;
   /** The terms that occur more than once, as " term:count". */
@@ -54,6 +55,7 @@ export async function createSearchTables(engine: Engine, tx: Db): Promise<void> 
     user_scope: 'integer?',
     place: 'integer',
     time: 'text',
+    role: 'text',
     name: 'text?',
     length: 'integer',
     repeats: 'text',

@@ -1,5 +1,4 @@
 import { topKeys } from '../../common/collections';
-import { termsOf } from '../../common/words';
 import { documentKey, roughLengthOf } from './index-keys';
 import type { Period } from './named-period';
 
@@ -13,7 +12,7 @@ const NEIGHBOURS = [
 ];
 /** A long message stands by itself: this many terms halve what it lends. */
 const SELF_CONTAINED_TERMS = 80;
-const BOOST = { session: 0.8, namedSpeaker: 1.7, namedPeriod: 2.2 };
+const BOOST = { session: 0.8, namedPeriod: 2.2 };
 /** Enough to bring back a day's messages when only the day is asked for. */
 const PERIOD_ALONE = 0.5;
 
@@ -103,9 +102,4 @@ export function scorePlaces(candidates: Candidate[], matches: Matches, period: P
     }
   }
   return scores;
-}
-
-/** A question that names a speaker is mostly answered by what that speaker said. */
-export function speakerBoost(name: string | null, queryTerms: string[]): number {
-  return name !== null && termsOf(name).some((term) => queryTerms.includes(term)) ? BOOST.namedSpeaker : 1;
 }

@@ -9,7 +9,8 @@ import { type Period, periodIn } from './named-period';
 import { PASSAGE_CHARS, passageOf } from './passage';
 import { queryTermsOf } from './query-terms';
 import { type Candidate, type Matches, type Place, placeKey, scorePlaces, shortlist } from './rank-messages';
-import { speakerBoost, termWeight } from './rank-messages';
+import { termWeight } from './rank-messages';
+import { type Speaker, speakerBoostFor } from './speaker-boost';
 
 /** A term in more messages than this says little, so only its newest are read. */
 const MAX_MATCHES_PER_TERM = 1_000;
@@ -74,13 +75,13 @@ async function readCandidates(storage: Storage, keys: number[]): Promise<(Candid
   return rows;
 }
 
-type Finalist = Place & { seq: number; run_id: string; name: string | null; user_scope: number | null };
+type Finalist = Place & Speaker & { seq: number; run_id: string; user_scope: number | null };
 
 async function readFinalists(storage: Storage, placeKeys: string[]): Promise<Finalist[]> {
   const part = (index: number): ReturnType<typeof sql> =>
     sql.raw(storage.kind === 'sqlite' ? `list.value ->> ${index}` : `(list.value::json ->> ${index})::bigint`);
   const { rows } = await sql<Finalist>`
-    select seq, run_id, name, session_scope, user_scope, place from ${storage.list(placeKeys)} cross join _am_messages
+    select seq, run_id, role, name, session_scope, user_scope, place from ${storage.list(placeKeys)} cross join _am_messages
     where session_scope = ${part(0)} and place = ${part(1)} order by seq desc`.execute(storage.db);
   return rows;
 }
@@ -140,11 +141,12 @@ export async function recall(
 
   const placeScores = scorePlaces(candidates, matches, period);
   const finalists = await readFinalists(storage, topKeys(placeScores, (limit + 2) * FINALISTS_PER_RESULT));
+  const speakerBoost = speakerBoostFor(query, terms);
   const scores = new Map<number, number>();
   for (const finalist of finalists) {
     // Under User scope, a neighbour in the session may be another user's.
     if (excluded.has(finalist.run_id) || (memory.scope === 'user' && finalist.user_scope !== scope.id)) continue;
-    scores.set(finalist.seq, (placeScores.get(placeKey(finalist)) ?? 0) * speakerBoost(finalist.name, terms));
+    scores.set(finalist.seq, (placeScores.get(placeKey(finalist)) ?? 0) * speakerBoost(finalist));
   }
   const best = topKeys(scores, budget === undefined ? limit : 2 * limit);
   const messages = await readMessages(storage, memory, new Map(best.map((seq) => [seq, scores.get(seq) ?? 0])));

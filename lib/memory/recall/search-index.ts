@@ -14,6 +14,7 @@ export interface SearchableMessage {
   sessionId: string;
   userId: string | null;
   time: string;
+  role: 'user' | 'assistant';
   name: string | null;
   text: string;
 }
@@ -63,11 +64,11 @@ export async function indexMessages(
 ): Promise<void> {
   const messages = given.map((message) => analyse(memory, message));
   const scopes = await growScopes(tx, messages);
-  const rows = messages.map(({ seq, runId, time, name, length, counts, sessionKey, userKey }) => {
+  const rows = messages.map(({ seq, runId, time, role, name, length, counts, sessionKey, userKey }) => {
     const session = scopes.get(sessionKey) as { id: number; place: number };
     const repeats = [...counts].map(([term, count]) => (count > 1 ? ` ${term}:${count}` : '')).join('');
     const where = { session_scope: session.id, user_scope: scopes.get(userKey)?.id ?? null, place: session.place++ };
-    return { store: memory.eventsStore, seq, run_id: runId, ...where, time, name, length, repeats };
+    return { store: memory.eventsStore, seq, run_id: runId, ...where, time, role, name, length, repeats };
   });
   const inserted = await tx.insertInto('_am_messages').values(rows).returning(['id', 'seq']).execute();
   const idBySeq = new Map(inserted.map(({ id, seq }) => [seq, id]));

@@ -1,0 +1,106 @@
+// npm run bench:graph -- <triples.tsv>
+import { cutTurn, extractionRequest } from '../lib/background/extraction-request';
+import { cleanName, nameKey } from '../lib/graph/names';
+import { relationType } from '../lib/graph/relation-types';
+import { AGENT_WIDE } from '../lib/graph/sharing';
+import type { StorageConfig } from '../lib/storage/engine';
+import { StorageClient } from '../lib/worker/storage-client';
+import { runScript } from '../scripts/run-script';
+import { AgentRig } from '../test/support/agent-rig';
+import { ENGINE } from '../test/support/storage';
+import { range, type Triple } from './speed/corpus';
+import { timeEach } from './speed/time-each';
+import { medianTimes, type Subject } from './speed/timing';
+import { mergeTriples, readTriples } from './triples';
+
+const QUESTIONS = 1_000;
+const BUDGET = 4_000;
+const NEWEST_ENTITIES = 100;
+const COPIES = 9;
+const graph = { agentId: 'agent', layer: AGENT_WIDE };
+const speaker = { userId: null, name: null };
+
+function questionOf({ source, type }: Triple): string {
+  return `What is the ${[...new Set(type.match(/[\p{L}\p{N}]+/gu))].join(' ')} of ${source}?`;
+}
+
+function percent(hits: number): string {
+  return `${((100 * hits) / QUESTIONS).toFixed(1)}%`;
+}
+
+async function hitsInBlock(rig: AgentRig, asked: Triple[]): Promise<number> {
+  let hits = 0;
+  for (const triple of asked) {
+    const block = (await rig.act('context', { query: questionOf(triple) })) as string;
+    if (block.length > BUDGET) throw new Error(`A block has ${block.length} characters.`);
+    const line = nameKey(`- ${triple.source} ${relationType(triple.type)} ${triple.target}`);
+    if (block.split('\n').some((shown) => nameKey(shown) === line)) hits += 1;
+  }
+  return hits;
+}
+
+/** The simple way: the entities mentioned last and the relationships among them, whatever their length. */
+function hitsAmongNewest(triples: Triple[], asked: Triple[]): number {
+  const names = triples.flatMap(({ source, target }) => [source, target]).reverse();
+  const newest = new Set([...new Set(names)].slice(0, NEWEST_ENTITIES));
+  return asked.filter(({ source, target }) => newest.has(source) && newest.has(target)).length;
+}
+
+/** Every word of every name gets the copy's suffix, so that no copy shares an entity or a word with another. */
+function renamed(triples: Triple[], copy: number): Triple[] {
+  const rename = (name: string): string => cleanName(name).replace(/[\p{L}\p{N}]+/gu, `$&q${copy}`);
+  return triples.map(({ source, type, target }) => ({ source: rename(source), type, target: rename(target) }));
+}
+
+async function load(rig: AgentRig, graphs: Triple[][]): Promise<StorageConfig> {
+  await rig.reset({ agent: { persistentMemoryEnabled: true, memoryBudget: BUDGET, exclusiveRelations: '' } });
+  for (const triples of graphs) await mergeTriples(rig, triples);
+  return rig.storage;
+}
+
+function selecting(client: StorageClient, asked: Triple[]): Subject {
+  return (indexes) =>
+    timeEach(indexes, (index) => {
+      const query = questionOf(asked[index % asked.length]!);
+      return client.call('graphBlock', { graph, speaker, query, recentText: '', budget: BUDGET });
+    });
+}
+
+/** With a turn that is too long in every part and names the entities asked about. */
+async function longestExtractionRequest(client: StorageClient, asked: Triple[]): Promise<number> {
+  const sizes: number[] = [];
+  for (const start of range(20)) {
+    const text = asked.slice(start * 40).reduce((all, triple) => `${all} ${questionOf(triple)}`, '');
+    const texts = { message: text, reply: text, toolResults: range(10).map(() => ({ tool: 'lookup', text })) };
+    const turn = cutTurn({ ...texts, time: new Date().toISOString(), speaker, learnFromReplies: start % 2 === 0 });
+    const related = await client.call('relatedGraph', { graph, speaker, text: turn.message });
+    sizes.push(JSON.stringify(extractionRequest(turn, related)).length);
+  }
+  return Math.max(...sizes);
+}
+
+runScript(async () => {
+  const [path] = process.argv.slice(2);
+  if (!path) throw new Error('Name a file of triples: npm run bench:graph -- <triples.tsv>');
+  const triples = readTriples(path);
+  const asked = range(QUESTIONS).map((index) => triples[Math.floor((index * triples.length) / QUESTIONS)]!);
+  const rig = await AgentRig.start();
+  const clients: StorageClient[] = [];
+  try {
+    console.log(`Engine: ${ENGINE}. ${triples.length} triples, ${QUESTIONS} questions.`);
+    const configs = [await load(rig, [triples])];
+    console.log(`The block holds the triple: ${percent(await hitsInBlock(rig, asked))}`);
+    console.log(`The newest ${NEWEST_ENTITIES} entities hold it: ${percent(hitsAmongNewest(triples, asked))}`);
+
+    configs.push(await load(rig, [triples, ...range(COPIES).map((copy) => renamed(triples, copy))]));
+    await rig.nodeRed.deploy([]);
+    clients.push(...configs.map((config) => StorageClient.acquire(config)));
+    const subjects = { one: selecting(clients[0]!, asked), ten: selecting(clients[1]!, asked) };
+    const { one, ten } = await medianTimes(subjects, { warmUp: 100, rounds: 40, perRound: 25 });
+    const times = `${one.toFixed(2)} ms, and ${ten.toFixed(2)} ms with ${COPIES} copies added`;
+    console.log(`Median selection: ${times}, ${(ten / one).toFixed(2)} times`);
+    console.log(`Longest extraction request: ${await longestExtractionRequest(clients[1]!, asked)} characters`);
+  } finally {
+    await Promise.all([rig.dispose(), ...clients.map((client) => client.release())]);
+  }
+});
