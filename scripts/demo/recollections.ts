@@ -20,11 +20,14 @@ function keywordsOf(text: string): string[] {
 
 /** What the system message holds that bears on the question, as short phrases. */
 export function recollections(system: string, question: string): string[] {
-  const [, speaker = 'user', asked = ''] = /^(?:([^:?]{1,40}): )?([^]*)$/.exec(question) ?? [];
+  const asked = question.replace(/^[^:?]{1,40}: /, '');
+  const [, speaker] = /The one speaking now is "(.*)"/.exec(system) ?? [];
   const facts = entriesOf(system, 'facts').map((fact) => `your ${fact.replace(/ \(\w+\):/, ' is')}`);
   const graph = entriesOf(system, 'graph');
   const isAboutSpeaker = /\b(I|me|my)\b/i.test(asked);
-  const candidates = isAboutSpeaker ? [...facts, ...graph.filter((line) => line.startsWith(`${speaker} `))] : graph;
+  const candidates = isAboutSpeaker
+    ? [...facts, ...graph.filter((line) => speaker && line.startsWith(`${speaker} `))]
+    : graph;
   const keywords = keywordsOf(asked.replace(/\b(know|remember)\b(?= about|\?|$)/i, ''));
   const hits = candidates.map((line) => keywords.filter((word) => keywordsOf(line).includes(word)).length);
   const needed = keywords.length === 0 ? 0 : Math.max(1, ...hits);

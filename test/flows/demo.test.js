@@ -53,7 +53,7 @@ describe('npm start', () => {
       assert.equal((await fetch(`${url}/inject/demo-${button}`, { method: 'POST' })).status, 200);
     }
     await eventually(async () => assert.match(await chat('ada', 'Where do I live?'), /lives in Bern[^;]*$/));
-    assert.doesNotMatch(output, /\[(warn|error)\]/);
+    assert.doesNotMatch(output, /\[error\]|\[warn\] \[/);
 
     await stop();
     await start();

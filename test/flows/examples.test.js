@@ -228,9 +228,7 @@ describe('the example flows', () => {
     before(async () => {
       server = await startModelServer();
       nodeRed = await startNodeRed();
-      const paths = EXAMPLE_NAMES.map(
-        (name) => `/library/_examples_/flows/${PACKAGE_NAME}/${encodeURIComponent(name)}`,
-      );
+      const paths = EXAMPLE_NAMES.map((name) => `/library/examples/flows/${PACKAGE_NAME}/${encodeURIComponent(name)}`);
       const flows = (await Promise.all(paths.map(get))).flat();
       await nodeRed.deploy(withModelUrl(flows, server.url).map(withLoggedDebug));
     });

@@ -91,15 +91,15 @@ describe('replies', () => {
       });
 
       it('make a broken stream an error, never a short answer', async () => {
-        await rig.reset({ model: { provider }, agent: { stream: true, timeout: 1 } });
-        for (const [fault, code] of [
-          [{ breakAfter: 2 }, 'model-error'],
-          [{ endEarly: true }, 'model-error'],
-          [{ hang: true }, 'timeout'],
-        ]) {
-          rig.server.script(() => ({ text: 'one two three four', ...fault }));
-          assertError(await rig.send('Go'), code);
+        await rig.reset({ model: { provider }, agent: { stream: true } });
+        const text = 'one two three four';
+        for (const fault of [{ breakAfter: 2 }, { endEarly: true }]) {
+          rig.server.script(() => ({ text, ...fault }));
+          assertError(await rig.send('Go'), 'model-error');
         }
+        await rig.deploy({ model: { provider }, agent: { stream: true, timeout: 0.5 } });
+        rig.server.script(() => ({ text, hang: true }));
+        assertError(await rig.send('Go'), 'timeout');
         assert.deepEqual(await rig.act('events.list', { method: 'agent.response' }), []);
       });
     });

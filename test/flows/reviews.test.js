@@ -1,11 +1,10 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#support/eventually');
 const { agent, exposed, functionNode, tool } = require('#support/http-flows');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { assertError, callsTools, isExtraction, useRig } = require('./use-rig');
 
 const AMOUNT = { type: 'object', properties: { amount: { type: 'number' } }, required: ['amount'] };
 const pay = (amount) => ({ name: 'pay', input: { amount } });
-const isExtraction = ({ schemaName }) => schemaName === 'memory_extraction';
 
 describe('reviews', () => {
   let rig;

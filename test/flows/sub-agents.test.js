@@ -44,14 +44,29 @@ describe('sub-agents', () => {
     const graph = { persistentMemoryEnabled: true };
     await rig.reset({
       agent: { ...graph, subAgents: ['helper'] },
-      nodes: [agent('helper', graph), action('helper-action', { agent: 'helper' }), exposed('/helper', 'helper-action')],
+      nodes: [
+        agent('helper', graph),
+        action('helper-action', { agent: 'helper' }),
+        exposed('/helper', 'helper-action'),
+      ],
     });
     rig.server.script((request) => {
       if (request.schemaName !== 'memory_extraction') {
-        return request.tools.includes('helper') ? callsTools(call('helper', { message: 'I like Rain' }))(request) : 'ok';
+        return request.tools.includes('helper')
+          ? callsTools(call('helper', { message: 'I like Rain' }))(request)
+          : 'ok';
       }
       // Each extraction claims both, and each agent keeps what it was told.
-      return { json: { relationships: ['Tea', 'Rain'].map((target) => ({ source: 'user', type: 'likes', target, evidence: `I like ${target}` })) } };
+      return {
+        json: {
+          relationships: ['Tea', 'Rain'].map((target) => ({
+            source: 'user',
+            type: 'likes',
+            target,
+            evidence: `I like ${target}`,
+          })),
+        },
+      };
     });
     await rig.say('I like Tea');
     assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 0 });

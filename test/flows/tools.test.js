@@ -204,13 +204,14 @@ describe('tools', () => {
             out: [{ wires: [{ id: 'inner', port: 0 }] }],
           },
           agent('inner', { z: 'room', tools, wires: [[]] }),
-          tool('where', { z: 'room' }, "msg.payload = env.get('ROOM'); return msg;"),
-          returns('outer', 'outside'),
+          // Node-RED would take a name that equals a node's id for a reference, and rewrite it.
+          tool('where', { z: 'room', name: 'Where' }, "msg.payload = env.get('ROOM'); return msg;"),
+          returns('outer', 'outside', { name: 'Outer' }),
           instance('attic'),
           instance('cellar'),
         ],
       });
-      rig.server.script(callsTools(...tools.map((name) => call(name))));
+      rig.server.script(callsTools(...['Where', 'Outer'].slice(0, tools.length).map((name) => call(name))));
       for (const room of ['attic', 'cellar']) {
         const reply = await rig.say('Go', {}, `/${room}`);
         assert.deepEqual(

@@ -14,6 +14,9 @@ function assertError(reply, code, pattern) {
   if (pattern) assert.match(reply.error.message, pattern);
 }
 
+const isExtraction = ({ schemaName }) => schemaName === 'memory_extraction';
+const echo = ({ lastUser }) => `re: ${lastUser}`;
+
 /** A script that asks for these tools, and then repeats their results. */
 function callsTools(...toolCalls) {
   return ({ last, messages }) => {
@@ -29,4 +32,4 @@ function gate() {
   return Object.assign(new Promise((resolve) => (open = resolve)), { open });
 }
 
-module.exports = { assertError, callsTools, gate, useRig };
+module.exports = { assertError, callsTools, echo, gate, isExtraction, useRig };

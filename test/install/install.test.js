@@ -67,7 +67,7 @@ describe('installing the package', function () {
   }
 
   async function assertExampleRemembers() {
-    const example = await get(`/library/_examples_/flows/${PACKAGE_NAME}/${encodeURIComponent(HTTP_EXAMPLE)}`);
+    const example = await get(`/library/examples/flows/${PACKAGE_NAME}/${encodeURIComponent(HTTP_EXAMPLE)}`);
     await nodeRed.deploy(withModelUrl(example, server.url));
     const write = { toolCalls: [{ name: 'memory_write', input: { key: 'drink', value: 'sencha' } }] };
     server.script(({ last }) => (last.text === 'I like green tea.' ? write : 'Noted.'));

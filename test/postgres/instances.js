@@ -1,8 +1,6 @@
 const { AgentRig } = require('#support/agent-rig');
 const { freshDatabaseUrl } = require('#support/postgres');
 
-const isExtraction = ({ schemaName }) => schemaName === 'memory_extraction';
-
 /** Two Node-RED processes for a suite. Each has a model server of its own, which shows who made a call. */
 function useInstances() {
   const rigs = [];
@@ -30,4 +28,4 @@ function extractLiking({ lastUser }) {
   return { json: { relationships: target ? [{ source: 'user', type: 'likes', target, evidence }] : [] } };
 }
 
-module.exports = { extractLiking, isExtraction, useInstances };
+module.exports = { extractLiking, useInstances };

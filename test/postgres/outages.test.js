@@ -6,8 +6,8 @@ const { AgentRig } = require('#support/agent-rig');
 const { eventually } = require('#support/eventually');
 const { freshDatabaseUrl, startPostgres } = require('#support/postgres');
 const { storedText } = require('#support/stored-text');
-const { assertError } = require('../flows/use-rig');
-const { extractLiking, isExtraction } = require('./instances');
+const { assertError, isExtraction } = require('../flows/use-rig');
+const { extractLiking } = require('./instances');
 
 const PASSWORD = 'hunter/2@swordfish';
 const LEAK = /hunter|swordfish/;
@@ -42,7 +42,8 @@ describe('a PostgreSQL server that goes away', () => {
 
   it('is reported by "Test connection", for a URL that is typed or deployed', async () => {
     const [rig] = rigs;
-    const test = (draft) => rig.nodeRed.post('/agent-memory/stores/test', { storage: { engine: 'postgres', ...draft } });
+    const test = (draft) =>
+      rig.nodeRed.post('/agent-memory/stores/test', { storage: { engine: 'postgres', ...draft } });
     const testBoth = () => Promise.all([test({ url: `${url.href}?application_name=typed` }), test({ id: 'storage' })]);
     await deploy(rig);
     for (const { status, body } of await testBoth()) assert.equal(status, 200, JSON.stringify(body));

@@ -4,8 +4,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { WebSocket } = require('undici');
 const { eventually } = require('#support/eventually');
 const { tool } = require('#support/http-flows');
-const { assertError, callsTools, gate } = require('../flows/use-rig');
-const { extractLiking, isExtraction, useInstances } = require('./instances');
+const { assertError, callsTools, gate, isExtraction } = require('../flows/use-rig');
+const { extractLiking, useInstances } = require('./instances');
 
 const SESSION = { sessionId: 's' };
 const GRAPH = { agent: { persistentMemoryEnabled: true } };
