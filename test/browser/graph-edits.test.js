@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { exportedNode } = require('#support/browser');
-const { action, agent, exposed } = require('#support/http-flows');
-const { becomes, graphFixture, HOME, shows, triple } = require('./graph-fixture');
+const { HOME, OTHER_AGENT, triple } = require('../flows/graph-driver');
+const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 const AS_LOADED = {
   names: ['Kitchen', 'Lamp', 'Switch'],
@@ -10,7 +10,7 @@ const AS_LOADED = {
 
 describe('editing in the Graph tab', () => {
   const fixture = graphFixture();
-  const { stored } = fixture;
+  const stored = (msg, path) => fixture.stored(msg, path);
 
   async function storedEntity(name) {
     const { entities } = await fixture.rig.act('graph.get', {});
@@ -111,11 +111,15 @@ describe('editing in the Graph tab', () => {
     const graph = await fixture.openWith(HOME);
     const { keyboard } = graph.page;
     await keyboard.press('n');
-    await keyboard.type('Fridge\tdevice\n');
+    await keyboard.type('Fridge');
+    await keyboard.press('Tab');
+    await keyboard.type('device\n');
     await graph.showsDetailsOf('Fridge');
     await keyboard.press('r');
     await graph.field('Type').waitFor();
-    await keyboard.type('located in\tkitch\n');
+    await keyboard.type('located in');
+    await keyboard.press('Tab');
+    await keyboard.type('kitch\n');
     await becomes(() => graph.field('Target').inputValue(), 'Kitchen');
     await keyboard.press('Enter');
     await graph.showsDetailsOf('located in');
@@ -152,11 +156,9 @@ describe('editing in the Graph tab', () => {
   });
 
   it('changes only the graph of the agent whose brain was opened', async () => {
-    const other = agent('other', { persistentMemoryEnabled: true, x: 560, y: 60 });
-    await fixture.reset({ nodes: [other, action('others', { agent: 'other' }), exposed('/other', 'others')] });
-    await fixture.rig.act('graph.merge', HOME);
+    await fixture.load(HOME, { nodes: OTHER_AGENT });
     await fixture.rig.act('graph.merge', HOME, {}, '/other');
-    const graph = await fixture.open('agent');
+    const graph = await fixture.open();
     await graph.find('Lamp');
     await graph.button('Delete').click();
     await shows(graph.totals, '2 entities');

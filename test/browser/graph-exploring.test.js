@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#support/eventually');
-const { becomes, graphFixture, HOME, shows, triple } = require('./graph-fixture');
+const { HOME, triple } = require('../flows/graph-driver');
+const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 /** A ring of well-connected machines, and far from it a shed with a ladder. */
 function plant(size) {

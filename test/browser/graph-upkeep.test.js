@@ -2,7 +2,8 @@ const assert = require('node:assert/strict');
 const { readFile } = require('node:fs/promises');
 const { eventually } = require('#support/eventually');
 const { openTestStorage } = require('#support/storage');
-const { becomes, graphFixture, HOME, shows } = require('./graph-fixture');
+const { HOME } = require('../flows/graph-driver');
+const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 describe('upkeep in the Graph tab', () => {
   const fixture = graphFixture();

@@ -43,6 +43,13 @@ export async function logIn(page: Page, { username, password }: Login): Promise<
   await page.click('#node-dialog-login-submit');
 }
 
+export async function loadEditor(page: Page, url: string, login?: Login): Promise<void> {
+  await page.goto(url);
+  if (login) await logIn(page, login);
+  await page.waitForFunction('window.RED?.workspaces?.active()');
+  await page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
+}
+
 /** Opens the editor in a fresh browser profile and waits for its flows. Closing the page discards the profile. */
 export async function openEditor(browser: Browser, url: string, options: EditorOptions = {}): Promise<Page> {
   const { login, viewport = { width: 1400, height: 900 }, deviceScaleFactor } = options;
@@ -51,10 +58,7 @@ export async function openEditor(browser: Browser, url: string, options: EditorO
   scriptErrors.set(page, errors);
   page.on('pageerror', (error) => errors.push(error));
   page.setDefaultTimeout(ACTION_TIMEOUT_MS);
-  await page.goto(url);
-  if (login) await logIn(page, login);
-  await page.waitForFunction('window.RED?.workspaces?.active()');
-  await page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
+  await loadEditor(page, url, login);
   return page;
 }
 
