@@ -1,4 +1,4 @@
-// npm run bench [-- --row 1 --row 5 --node-red-4]
+// npm run bench [-- plain-turn event-loop --node-red-4]
 // Mastra needs Node.js 22, so both sides run on it, and this package in Node-RED 5.
 // --node-red-4 runs the rows without a peer on this checkout's Node-RED and the Node.js that runs this script.
 import { availableParallelism } from 'node:os';
@@ -18,12 +18,12 @@ import { syncTime } from './speed/timing';
 
 const ROWS = [plainTurn, fullTurn, largeStore, recall, eventLoop, residentMemory];
 
-function chosenRows(numbers: string[] | undefined, withPeers: boolean): Row[] {
-  if (!numbers) return ROWS.filter(({ needsPeers }) => withPeers || !needsPeers);
-  return numbers.map((number) => {
-    const row = ROWS[Number(number) - 1];
-    if (!row) throw new Error(`--row must be a number from 1 to ${ROWS.length}.`);
-    if (row.needsPeers && !withPeers) throw new Error(`Row ${number} has a peer, so it cannot run with --node-red-4.`);
+function chosenRows(names: string[], withPeers: boolean): Row[] {
+  if (names.length === 0) return ROWS.filter(({ needsPeers }) => withPeers || !needsPeers);
+  return names.map((name) => {
+    const row = ROWS.find((candidate) => candidate.name === name);
+    if (!row) throw new Error(`There is no row "${name}". The rows are: ${ROWS.map((each) => each.name).join(', ')}.`);
+    if (row.needsPeers && !withPeers) throw new Error(`${name} has a peer, so it cannot run with --node-red-4.`);
     return row;
   });
 }
@@ -34,10 +34,8 @@ function lineOf({ what, figure, target }: Finding): string {
 }
 
 runScript(async () => {
-  const { values } = parseArgs({
-    options: { row: { type: 'string', multiple: true }, 'node-red-4': { type: 'boolean' } },
-  });
-  const rows = chosenRows(values.row, !values['node-red-4']);
+  const { values, positionals } = parseArgs({ options: { 'node-red-4': { type: 'boolean' } }, allowPositionals: true });
+  const rows = chosenRows(positionals, !values['node-red-4']);
   const runtime: Runtime = values['node-red-4'] ? {} : await prepareNodeRed5();
   const version = await runCommand(runtime.node ?? process.execPath, ['--version'], PACKAGE_ROOT);
   console.log(`Node-RED ${runtime.nodeRed ? 5 : 4}, Node.js ${version}, SQLite, ${availableParallelism()} cores.`);
@@ -45,7 +43,7 @@ runScript(async () => {
 
   let missed = 0;
   for (const row of rows) {
-    console.log(`\n${ROWS.indexOf(row) + 1}. ${row.title}`);
+    console.log(`\n${row.name}: ${row.title}`);
     const findings = await Bench.measure(row, runtime);
     console.log(findings.map(lineOf).join('\n'));
     missed += findings.filter(({ target }) => target?.met === false).length;

@@ -12,6 +12,8 @@ export interface Finding {
 }
 
 export interface Row {
+  /** Chooses the row on the command line. */
+  name: string;
   title: string;
   needsPeers?: true;
   measure(bench: Bench): Promise<Finding[]>;
@@ -25,6 +27,11 @@ export const milliseconds = (value: number): string => `${value.toFixed(value < 
 
 export function ratioAtMost(what: string, ratio: number, most: number): Finding {
   return { what, figure: ratio.toFixed(2), target: { text: `at most ${most}`, met: ratio <= most } };
+}
+
+/** Work that was left undone must not pass for fast. */
+export function expectCount(what: string, count: number, expected: number): void {
+  if (count !== expected) throw new Error(`Expected ${expected} ${what}, but there were ${count}.`);
 }
 
 /** What one row needs: a model that answers at once, and processes that end with the row. */
@@ -67,7 +74,7 @@ export class Bench {
       this.lastTurn = undefined as ModelRequest | undefined;
       const times = await subject(indexes);
       const { messages = [], system = '' } = this.lastTurn ?? {};
-      if (messages.length !== HISTORY_MESSAGES + 1) throw new Error(`The model got ${messages.length} messages.`);
+      expectCount('messages in the prompt', messages.length, HISTORY_MESSAGES + 1);
       const missing = blocks.find((block) => !system.includes(`</${block}`));
       if (missing) throw new Error(`The model got no ${missing} block.`);
       return times;

@@ -71,8 +71,8 @@ describe('a model that takes one call at a time', () => {
   it('leaves background work to the background model', async () => {
     await rig.reset({
       model: { concurrency: 1 },
-      agent: { persistentMemoryEnabled: true, backgroundModel: 'small' },
-      nodes: [model(rig.server.url, { id: 'small', model: 'small' })],
+      agent: { persistentMemoryEnabled: true, backgroundModel: 'second' },
+      nodes: [model(rig.server.url, { id: 'second', model: 'small' })],
     });
     rig.server.script(() => '{}');
     await rig.say('Hi');

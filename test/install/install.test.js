@@ -10,6 +10,7 @@ const { PACKAGE_NAME, PACKAGE_ROOT, startNodeRed } = require('#support/node-red'
 const { prepareNodeRed5 } = require('#support/node-red-5');
 const { pack } = require('#support/pack');
 const { runCommand } = require('#support/run-command');
+const { offerSqlitePrebuild } = require('./sqlite-prebuild');
 
 const HTTP_EXAMPLE = '02 - Chat over HTTP with memory for each user';
 const RUNTIMES = [
@@ -40,6 +41,7 @@ describe('installing the package', function () {
 
   before(async () => {
     folder = mkdtempSync(join(tmpdir(), 'agent-install-'));
+    await offerSqlitePrebuild(folder);
     tarball = await pack(folder);
     gitUrl = await createRepository(join(folder, 'repository'));
   });

@@ -9,6 +9,7 @@ const RELATIONSHIPS = 30_000;
 const EVERYTHING = { persistentMemoryEnabled: true, recallEnabled: true };
 
 export const fullTurn: Row = {
+  name: 'full-turn',
   title: "That turn with 20 facts, a 10,000-entity graph and recall, beside Mastra's plain turn",
   needsPeers: true,
   async measure(bench) {

@@ -11,6 +11,7 @@ function sessionOf(index: number): string {
 }
 
 export const largeStore: Row = {
+  name: 'large-store',
   title: 'A turn with 1,000,000 events stored, beside 10,000',
   async measure(bench) {
     const red = await bench.nodeRed();

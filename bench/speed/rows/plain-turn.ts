@@ -9,6 +9,7 @@ export async function mastraTurns(bench: Bench): Promise<Subject> {
 }
 
 export const plainTurn: Row = {
+  name: 'plain-turn',
   title: 'A turn with the last 20 of 10,000 messages, beside Mastra',
   needsPeers: true,
   async measure(bench) {

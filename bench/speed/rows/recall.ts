@@ -7,6 +7,7 @@ import { medianTimes } from '../timing';
 const TIMES_FASTER = 100;
 
 export const recall: Row = {
+  name: 'recall',
   title: "Recall over 10,000 messages, beside mem0's search(), which scans vectors and so is another method",
   needsPeers: true,
   async measure(bench) {

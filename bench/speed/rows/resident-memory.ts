@@ -23,6 +23,7 @@ async function residentDuring(red: BenchNodeRed, turns: Subject): Promise<number
 }
 
 export const residentMemory: Row = {
+  name: 'resident-memory',
   title: 'Resident memory after 10,000 turns over 1,000 sessions, beside as many bare generateText calls',
   async measure(bench) {
     const alone = await bench.nodeRed(false);
