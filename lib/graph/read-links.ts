@@ -90,3 +90,14 @@ export async function namesakesIn(storage: Storage, layer: string, names: string
     where layer = ${layer} and ${oneOf(storage, 'term', [...byTerm.keys()])}`.execute(storage.db);
   return new Map(rows.map(({ term, id }) => [byTerm.get(term) ?? '', id]));
 }
+
+/** Those of the entities that had relationships, and have no current one. */
+export async function formerIds(storage: Storage, entityIds: string[]): Promise<Set<string>> {
+  if (entityIds.length === 0) return new Set();
+  const has = (validTo: ReturnType<typeof sql>): ReturnType<typeof sql> => sql`(
+    exists (select 1 from _am_relationships where source_id = list.value and valid_to ${validTo}) or
+    exists (select 1 from _am_relationships where target_id = list.value and valid_to ${validTo}))`;
+  const { rows } = await sql<{ id: string }>`select list.value as id from ${storage.list(entityIds)}
+    where ${has(sql`> ''`)} and not ${has(sql`= ''`)}`.execute(storage.db);
+  return new Set(rows.map(({ id }) => id));
+}

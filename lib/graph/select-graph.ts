@@ -3,8 +3,8 @@ import type { Storage } from '../storage/storage';
 import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
 import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
 import { rankLinks } from './rank-links';
-import { type Link, recentEntityIds, recentLinks } from './read-links';
-import { type Entity, layerIdOf } from './records';
+import { formerIds, type Link, recentEntityIds, recentLinks } from './read-links';
+import { type Entity, layerIdOf, typeOf } from './records';
 import { AGENT_WIDE } from './sharing';
 import type { GraphRef } from './types';
 
@@ -32,6 +32,19 @@ export async function selectGraph(
   return { layerIds, seeds, links: await rankLinks(storage, layerIds, seeds, question) };
 }
 
+/** A bare name adds nothing to a line that has it, and misleads when all that was said of it has ended. */
+async function worthALine(storage: Storage, entities: Entity[], links: Iterable<Link>): Promise<Entity[]> {
+  const linked = new Set([...links].flatMap(({ sourceId, targetId }) => [sourceId, targetId]));
+  const loose = entities.filter((entity) => !isDescribed(entity) && !linked.has(entity.id));
+  const former = await formerIds(
+    storage,
+    loose.map(({ id }) => id),
+  );
+  return entities.filter(
+    (entity) => isDescribed(entity) || (linked.has(entity.id) ? typeOf(entity) !== 'thing' : !former.has(entity.id)),
+  );
+}
+
 async function addRelevant(
   storage: Storage,
   lines: LineBudget,
@@ -47,7 +60,10 @@ async function addRelevant(
   for (const entity of (await readEntities(storage, [...entityScores.keys()])).filter(isDescribed)) {
     scores.set(entity, entityScores.get(entity.id) ?? 0);
   }
-  for (const { entity, weight } of seeds) scores.set(entity, weight * (isDescribed(entity) ? 5 : 1));
+  const weights = new Map(seeds.map(({ entity, weight }) => [entity, weight]));
+  for (const entity of await worthALine(storage, [...weights.keys()], links.keys())) {
+    scores.set(entity, (weights.get(entity) ?? 0) * (isDescribed(entity) ? 5 : 1));
+  }
   for (const item of topKeys(scores, scores.size)) {
     if ('name' in item) lines.offer('entity', entityLine(item, nameOf(item.id, item.name)));
     else lines.offer('link', linkLine(item, nameOf));
@@ -64,7 +80,7 @@ async function addRecent(storage: Storage, lines: LineBudget, layerIds: string[]
         lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
       for (const link of links) lines.offer('link', linkLine(link, nameOf));
       entities.reverse().filter(isDescribed).forEach(offer);
-      entities.filter((entity) => !isDescribed(entity)).forEach(offer);
+      if (!lines.overflowed) (await worthALine(storage, entities, links)).forEach(offer);
       more = links.length === PAGE || entities.length === PAGE;
     }
   }

@@ -1,0 +1,128 @@
+const assert = require('node:assert/strict');
+const { tool } = require('#support/http-flows');
+const { extracting, linksOf, stating, teach } = require('./graph-helpers');
+const { assertError, callsTools, useRig } = require('./use-rig');
+
+const FLOW = {
+  memory: { scope: 'user' },
+  agent: { persistentMemoryEnabled: true, recallEnabled: true, context: 'summary', contextSize: 4, tools: ['lamp'] },
+  nodes: [tool('lamp', {}, 'msg.payload = "lit"; return msg;')],
+};
+const NOTHING = { facts: 0, events: 0, entities: 0, relationships: 0 };
+const ODD_TEXT = 'Zoë 🫖 \0 \ud800 "},\n\\';
+
+describe('export and import', () => {
+  let rig, exported, text, promptBefore;
+  useRig((started) => (rig = started));
+
+  const route = (path) => `${rig.nodeRed.adminUrl}/agent-memory/agents/agent/${path}`;
+  const download = async () => (await fetch(route('export?all=true'))).text();
+  const upload = async (body) => {
+    const headers = { 'content-type': 'application/octet-stream' };
+    return (await fetch(route('import'), { method: 'POST', headers, body })).json();
+  };
+  async function nextPrompt() {
+    await rig.say('What about the parrot?', { userId: 'a' });
+    return [rig.prompt.system.replace(/Current date.*/, ''), rig.prompt.body.messages.slice(1)];
+  }
+
+  before(async () => {
+    await rig.reset(FLOW);
+    const lamp = callsTools({ name: 'lamp', input: {}, signature: 'signed' });
+    rig.server.script(extracting({}, (request) => (request.lastUser === 'Light' ? lamp(request) : 'ok')));
+    const older = Array.from({ length: 60 }, (_, n) => ({ role: 'user', text: `parrot ${n}` }));
+    await rig.act('messages.add', older, { userId: 'a' });
+    await rig.act('facts.set', [{ key: ODD_TEXT, value: { list: [ODD_TEXT, null] } }], { userId: 'a' });
+    await rig.act('graph.merge', {
+      entities: [{ name: 'Pump', properties: { bar: 2.5 } }],
+      ...stating('Pump|in|Hall'),
+    });
+    await teach(rig, 'I like coffee.', { userId: 'b' });
+    for (const said of ['I live in Rome.', 'I live in Bern.', ODD_TEXT, 'Light'])
+      await teach(rig, said, { userId: 'a' });
+    [exported, text] = [await rig.act('export', { all: true }), await download()];
+    promptBefore = await nextPrompt();
+  });
+  beforeEach(() => rig.reset(FLOW));
+
+  it('gives the same content, and the same prompt, after an import into an empty database', async () => {
+    assert.deepEqual(JSON.parse(text), exported);
+    const { facts, events } = exported;
+    const counts = { facts: facts.length, events: events.length, entities: 7, relationships: 4 };
+    assert.deepEqual(await rig.act('import', exported), counts);
+    assert.deepEqual(await rig.act('import', text), NOTHING);
+    assert.equal(await download(), text);
+    assert.deepEqual(await nextPrompt(), promptBefore);
+    assert.match(promptBefore[0], /<facts>[^]*<summary>[^]*lives_in Bern[^]*<recalled>/);
+  });
+
+  it('completes an import that was interrupted', async () => {
+    await rig.act('import', {
+      ...exported,
+      events: exported.events.slice(0, 65),
+      graph: { entities: [], relationships: [] },
+    });
+    await upload(text);
+    assert.equal(await download(), text);
+  });
+
+  it('exports one user, with nothing of another', async () => {
+    await upload(text);
+    const own = await rig.act('export', { userId: 'b' });
+    assert.doesNotMatch(JSON.stringify(own), /parrot|Rome|Pump/);
+    await rig.reset(FLOW);
+    await rig.act('import', own);
+    assert.deepEqual(await linksOf(rig, { userId: 'b' }), ['user likes coffee']);
+    for (const payload of [{}, { userId: '' }, { all: true, userId: 'a' }]) {
+      assertError(await rig.post('/memory', { action: 'export', payload }), 'invalid-input');
+    }
+  });
+
+  it('gives the memory to the importing agent, beside the original, and joins what that has', async () => {
+    await upload(text);
+    await rig.deploy({ ...FLOW, agent: { ...FLOW.agent, agentId: 'other' } });
+    await rig.act('graph.merge', stating('pump|feeds|Tank'));
+    await upload(text);
+    assert.deepEqual(await upload(text), NOTHING);
+    assert.deepEqual(await linksOf(rig), ['pump feeds Tank', 'pump in Hall']);
+    assert.equal((await rig.act('recall', { query: 'parrot' }, { userId: 'a' })).length, 10);
+    await rig.deploy(FLOW);
+    assert.equal(await download(), text);
+  });
+
+  const sortedKeys = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort().reverse()) : value;
+  const resaved = {
+    'with a byte order mark and CRLF': () => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    'as UTF-16': () => Buffer.from(`\ufeff${text}`, 'utf16le'),
+    'indented, with its keys in another order': () => JSON.stringify(exported, sortedKeys, '\t'),
+  };
+  for (const [how, content] of Object.entries(resaved)) {
+    it(`imports a file saved again ${how}`, async () => {
+      await upload(content());
+      assert.deepEqual(JSON.parse(await download()), exported);
+    });
+  }
+
+  it('refuses a bad file whole, with the place and the cause', async () => {
+    function changed(change) {
+      const copy = structuredClone(exported);
+      change(copy);
+      return JSON.stringify(copy);
+    }
+    const files = [
+      [text.slice(0, -200), /cut off at line \d+, after graph\.relationships\[2\]/],
+      ['', /empty/],
+      ['[{"id":"1","type":"tab"}]', /no export of agent memory/],
+      ['name,value\nAda,1', /not valid JSON at line 1/],
+      [Buffer.from(text, 'latin1'), /not UTF-8/],
+      [changed((file) => (file.version = 2)), /"version" 2, from a newer release/],
+      [changed((file) => (file.events[70].time = 'noon')), /events\[70\]\.time/],
+      [changed((file) => (file.graph.relationships[3].targetId = 'none')), /relationships\[3\]\.targetId/],
+      [changed((file) => delete file.graph), /graph/],
+    ];
+    for (const [content, cause] of files) assertError(await upload(content), 'invalid-input', cause);
+    const { facts, events, graph } = await rig.act('export', { all: true });
+    assert.deepEqual([facts, events, graph], [[], [], { entities: [], relationships: [] }]);
+  });
+});
