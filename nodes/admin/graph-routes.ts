@@ -1,6 +1,7 @@
 import type { Request } from 'express';
 import type { Agent } from '../../lib/agent/agent';
 import { parseId, parseStoredSessionId } from '../../lib/common/ids';
+import { stringifyChecked } from '../../lib/common/json';
 import { validator } from '../../lib/common/validator';
 import type { GraphRef } from '../../lib/graph/types';
 import type { GraphEdit } from '../../lib/graph/view-types';
@@ -115,6 +116,8 @@ export const GRAPH_ROUTES: Route[] = [
   writing('graph/edits', (agent, body) => {
     const { exclusiveRelations, memory } = agent.settings;
     const { edit } = readEdit(body, 'body');
+    // The properties have their own limit, but bottomless JSON could not even be sent to the worker.
+    stringifyChecked('The edit', edit, 1);
     return agent.client.call('editGraph', {
       graph: layerOf(agent, body),
       edit,
