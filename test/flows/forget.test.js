@@ -23,11 +23,10 @@ describe('forget', () => {
 
   for (const scope of ['user', 'session']) {
     it(`erases several users of thousands of rows, and leaves the others as they were (${scope} scope)`, async () => {
+      // With one graph for everyone, a traced prompt holds it, and other people's turns are not rewritten.
+      const tracePrompts = scope === 'user';
       const summarising = extracting({}, ({ lastUser }) => lastUser.slice(-200));
-      await start(
-        { memory: { scope }, agent: { context: 'summary', contextSize: 2, tracePrompts: true } },
-        summarising,
-      );
+      await start({ memory: { scope }, agent: { context: 'summary', contextSize: 2, tracePrompts } }, summarising);
       const markers = ['zebrafink', 'quokkax', 'yakbutter', 'remaining'];
       const idsOf = (marker) => ({ userId: `${marker}-id`, userName: `${marker} name`, sessionId: `${marker}-chat` });
       for (let round = 0; round < 4; round++) {

@@ -65,7 +65,7 @@ export class ExportReader {
         if (piece.endsWith('\n')) this.lines += 1;
       }
     }
-    for (const token of tokensOf(none, 'is cut off')) this.take(token);
+    for (const token of tokensOf(none, this.outline ? 'is cut off' : 'is not valid JSON')) this.take(token);
   }
 
   private async *texts(): AsyncGenerator<string> {
