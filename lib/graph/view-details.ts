@@ -8,7 +8,7 @@ import type { GraphRef } from './types';
 import { entitySummaries, relationshipSummaries } from './view-graph';
 import type { Connection, EntityDetail, RelationshipDetail, SourceDetail } from './view-types';
 
-const CONNECTIONS_PER_PAGE = 50;
+const CONNECTIONS_PER_PAGE = 20;
 const SHOWN_SOURCES = 10;
 
 /** The messages are left for the caller, who knows where the events are. */

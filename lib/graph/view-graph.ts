@@ -10,8 +10,8 @@ import { layerIdOf } from './records';
 import type { GraphRef } from './types';
 import type { EntitySummary, GraphView, RelationshipSummary } from './view-types';
 
-/** A layer of up to `whole` entities is shown whole; of a larger one, the `part` that is best connected. */
-const SHOWN = { whole: 300, part: 150, neighbours: 40, relationships: 1_500 };
+/** A layer of up to `whole` entities is shown whole; of a larger one, its `hubs` with a few neighbours each. */
+const SHOWN = { whole: 300, hubs: 30, aroundHub: 3, neighbours: 40, relationships: 1_500 };
 const SEARCH_RESULTS = 30;
 
 export function entitySummaries(db: Db, layer: string): SelectQueryBuilder<Tables, '_am_entities', EntitySummary> {
@@ -38,6 +38,16 @@ async function neighbourIds(db: Db, id: string, ended: boolean): Promise<string[
   return rows.map((row) => row.id);
 }
 
+/** Hubs are seldom related to each other: shown alone, they would be loose dots. */
+async function companyOf(db: Db, hubs: Set<string>): Promise<Set<string>> {
+  const company = new Set<string>();
+  for (const hub of hubs) {
+    const unseen = (await neighbourIds(db, hub, false)).filter((id) => !hubs.has(id) && !company.has(id));
+    for (const id of unseen.slice(0, SHOWN.aroundHub)) company.add(id);
+  }
+  return company;
+}
+
 async function countRelationships(db: Db, layer: string, ended: boolean): Promise<number> {
   const all = db.selectFrom('_am_relationships').select((eb) => eb.fn.countAll<number>().as('count'));
   const counted = all.where('layer', '=', layer).$if(!ended, (query) => query.where('valid_to', '=', ''));
@@ -55,14 +65,15 @@ export async function viewGraph(
     entities: await countEntities(db, layer),
     relationships: await countRelationships(db, layer, ended),
   };
+  const isWhole = totals.entities <= SHOWN.whole;
   const best = await entitySummaries(db, layer)
     .orderBy('connections', 'desc')
     .orderBy('id', 'desc')
-    .limit(totals.entities <= SHOWN.whole ? SHOWN.whole : SHOWN.part)
+    .limit(isWhole ? SHOWN.whole : SHOWN.hubs)
     .execute();
-  const wanted = [...around];
-  for (const id of around) wanted.push(...(await neighbourIds(db, id, ended)));
   const shown = new Set(best.map(({ id }) => id));
+  const wanted = [...around, ...(isWhole ? [] : await companyOf(db, shown))];
+  for (const id of around) wanted.push(...(await neighbourIds(db, id, ended)));
   const missing = distinct(wanted).filter((id) => !shown.has(id));
   const entities = [
     ...best,

@@ -10,7 +10,7 @@ export interface Point {
 export interface Picture {
   /** How many have been drawn so far. */
   frames: number;
-  labels: (Point & { text: string })[];
+  labels: (Point & { text: string; faint: boolean })[];
   circles: (Point & { radius: number; colour: string })[];
 }
 
@@ -28,7 +28,7 @@ const WATCH_DRAWING = `(() => {
   watch('clearRect', () => Object.assign(drawing, { frames: drawing.frames + 1, labels: [], circles: [] }));
   watch('fillText', (context, text) => {
     const { e, f } = context.getTransform();
-    drawing.labels.push({ text, x: e / devicePixelRatio, y: f / devicePixelRatio });
+    drawing.labels.push({ text, faint: context.globalAlpha < 1, x: e / devicePixelRatio, y: f / devicePixelRatio });
   });
   // A circle is several discs on one spot, and the last has its colour.
   watch('arc', (context, x, y, radius) => {
@@ -110,8 +110,9 @@ export class GraphPage {
     return this.page.evaluate(AT_REST);
   }
 
+  /** Those that have not faded. */
   async labels(): Promise<string[]> {
-    return (await this.picture()).labels.map(({ text }) => text).sort();
+    return (await this.picture()).labels.flatMap(({ text, faint }) => (faint ? [] : text)).sort();
   }
 
   framesDrawn(): Promise<number> {

@@ -10,6 +10,7 @@ import type { EntityItem, Picked, Point, RelationshipItem, Scene } from './scene
 import { watchTheme } from './theme';
 
 const CLICK_DISTANCE = 4;
+const SMALL_PICTURE_HEIGHT = 120;
 const FRAME_MS = 1000 / 60;
 const MOST_STEPS_IN_A_FRAME = 4;
 
@@ -56,7 +57,10 @@ export class GraphCanvas {
 
   show(entities: EntityItem[], relationships: RelationshipItem[]): void {
     const wasEmpty = this.scene.circles.length === 0;
+    const wasFramed = circlesAround(this.scene, this.framed).length > 0;
     this.scene = buildScene(entities, relationships, this.known);
+    // Otherwise the view would jump back to a deleted entity on undo.
+    if (wasFramed && circlesAround(this.scene, this.framed).length === 0) this.framed = null;
     this.layout.show(this.scene, this.aspect);
     if (wasEmpty) this.camera.approach(this.scene.circles, 1);
     else if (this.camera.following && !this.layout.moving) this.camera.frame(this.framedCircles);
@@ -111,7 +115,10 @@ export class GraphCanvas {
   }
 
   private get framedCircles(): Circle[] {
-    const around = circlesAround(this.scene, this.framed);
+    const { framed, attention, camera } = this;
+    // A small picture has no room for both the whole graph and the names around the selection.
+    const isSmall = camera.size.height < SMALL_PICTURE_HEIGHT;
+    const around = circlesAround(this.scene, framed ?? (isSmall ? attention.selected : null));
     return around.length > 0 ? around : this.scene.circles;
   }
 
@@ -121,6 +128,7 @@ export class GraphCanvas {
     const first = camera.size.width === 0;
     camera.size = { width: canvas.clientWidth, height: canvas.clientHeight };
     const [selected] = circlesAround(this.scene, this.attention.selected);
+    if (camera.following && !selected) this.layout.reshape(this.aspect);
     if (first) camera.approach(this.framedCircles, 1);
     else if (camera.following) camera.frame(this.framedCircles);
     else if (selected) camera.keepInSight(selected);

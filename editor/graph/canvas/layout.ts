@@ -1,22 +1,35 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import { clearLines } from './clear-lines';
 import { type Circle, groupBy, type Line, type Point, type Scene } from './scene';
 
-const LINE_LENGTH = 105;
+const LINE_LENGTH = 85;
 const ELBOW_ROOM = 20;
-const REPULSION = -420;
+const REPULSION = -800;
 const GRAVITY = 0.045;
-const CLUSTER_PULL = 0.11;
+const CLUSTER_PULL = 0.17;
+const SEED_RING = 110;
+const NEWCOMER_SPACING = 30;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** Until the layout has cooled to this, circles must be free to cross lines. */
+const UNTANGLED_ALPHA = 0.2;
+/** Among more lines than this, no place is clear of them. */
+const MOST_CLEARED_LINES = 200;
+/** The layout takes the shape of its frame, as width over height, within these. */
+const STRETCH = { least: 0.6, most: 2 };
 /** The wild first steps are taken unseen, as far as this time allows. */
 const HEAD_START = { untilAlpha: 0.25, ms: 120 };
+
+function stretchFor(aspect: number): number {
+  return Math.min(STRETCH.most, Math.max(STRETCH.least, aspect));
+}
 
 function centreOf(points: Point[]): Point {
   const mean = (axis: keyof Point): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   return points.length > 0 ? { x: mean('x'), y: mean('y') } : { x: 0, y: 0 };
 }
 
-function placeAround(circle: Circle, centre: Point, index: number, spacing: number): void {
-  const distance = spacing * Math.sqrt(index + 1);
+function placeAround(circle: Circle, centre: Point, index: number): void {
+  const distance = NEWCOMER_SPACING * Math.sqrt(index + 1);
   circle.x = centre.x + distance * Math.cos(index * GOLDEN_ANGLE);
   circle.y = centre.y + distance * Math.sin(index * GOLDEN_ANGLE);
   circle.placed = true;
@@ -27,6 +40,7 @@ export class Layout {
   private readonly simulation = forceSimulation<Circle>().alphaDecay(0.035).alphaMin(0.004).alpha(0).stop();
   private circles: Circle[] = [];
   private clusters: Circle[][] = [];
+  private stretch = 1;
 
   get moving(): boolean {
     return Math.max(this.simulation.alpha(), this.simulation.alphaTarget()) >= this.simulation.alphaMin();
@@ -50,9 +64,15 @@ export class Layout {
   tidy(aspect: number): void {
     for (const circle of this.circles) circle.pinned = false;
     this.release();
-    const stretch = Math.min(2, Math.max(0.6, aspect));
+    const stretch = (this.stretch = stretchFor(aspect));
     this.simulation.force('x', forceX(0).strength(GRAVITY / stretch)).force('y', forceY(0).strength(GRAVITY * stretch));
     this.simulation.alpha(1);
+  }
+
+  /** A tall layout would waste a wide frame, and the other way round. One arranged by hand stays as it is. */
+  reshape(aspect: number): void {
+    const change = stretchFor(aspect) / this.stretch;
+    if (Math.max(change, 1 / change) > 2 && !this.circles.some(({ pinned }) => pinned)) this.tidy(aspect);
   }
 
   step(): void {
@@ -85,12 +105,19 @@ export class Layout {
     for (const circle of circles) if (!circle.pinned) Object.assign(circle, { fx: null, fy: null });
   }
 
+  /** On a ring in depth-first order, no two lines of a tree cross, so the forces have little to untangle. */
   private seed(): void {
-    const ring = this.clusters.length > 1 ? 40 * Math.sqrt(this.circles.length) : 0;
-    for (const [position, cluster] of this.clusters.entries()) {
-      const angle = (2 * Math.PI * position) / this.clusters.length;
-      const centre = { x: ring * Math.cos(angle), y: ring * Math.sin(angle) };
-      for (const [index, circle] of cluster.entries()) placeAround(circle, centre, index, 25);
+    const order = new Set<Circle>();
+    function visit(circle: Circle): void {
+      if (order.has(circle)) return;
+      order.add(circle);
+      circle.neighbours.forEach(visit);
+    }
+    this.clusters.flat().forEach(visit);
+    const ring = SEED_RING * Math.sqrt(order.size);
+    for (const [position, circle] of [...order].entries()) {
+      const angle = (2 * Math.PI * position) / order.size;
+      Object.assign(circle, { x: ring * Math.cos(angle), y: ring * Math.sin(angle), placed: true });
     }
   }
 
@@ -100,7 +127,7 @@ export class Layout {
     for (const [index, circle] of newcomers.entries()) {
       const neighbours = [...circle.neighbours].filter((other) => other.placed);
       const kin = neighbours.length > 0 ? neighbours : settled.filter((other) => other.type === circle.type);
-      placeAround(circle, centreOf(kin), index, 30);
+      placeAround(circle, centreOf(kin), index);
     }
     this.simulation.alpha(Math.max(0.7, this.simulation.alpha()));
   }
@@ -116,12 +143,14 @@ export class Layout {
     const springs = forceLink<Circle, Line>(lines.filter(({ source, target }) => source !== target))
       .distance(({ source, target }) => LINE_LENGTH + source.radius + target.radius)
       .strength(({ source, target }) => 0.7 / slack / Math.min(source.neighbours.size, target.neighbours.size));
+    const isSparse = lines.length <= MOST_CLEARED_LINES;
     const elbows = forceCollide<Circle>((circle) => circle.radius + ELBOW_ROOM);
     this.simulation
       .force('lines', springs)
       .force('repulsion', forceManyBody().strength(REPULSION).distanceMax(700))
       .force('clusters', (alpha) => this.pullClusters(alpha))
-      .force('elbows', elbows);
+      .force('elbows', elbows)
+      .force('clearance', (alpha) => isSparse && alpha < UNTANGLED_ALPHA && clearLines(this.circles, lines));
   }
 
   private pullClusters(alpha: number): void {

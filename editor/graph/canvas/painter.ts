@@ -1,9 +1,10 @@
 import { type Emphasis, isFaded } from './emphasis';
+import type { Box } from './free-space';
 import { FONT_SIZE, type Label, type LabelStyle, placeLabels } from './labels';
 import { type Curve, type Disc, distance, type Projection } from './projection';
 import { readTheme, type Theme } from './theme';
 
-const FADED = 0.16;
+const FADED = { line: 0.3, circle: 0.38, name: 0.5 };
 const ARROW = { length: 7, halfWidth: 2.8, shortestLine: 22 };
 /** Past this many, lines grow fainter and lose their arrows, so that the circles stay in front. */
 const MANY_LINES = 150;
@@ -38,7 +39,7 @@ export class Painter {
     context.clearRect(0, 0, width, height);
 
     const crowding = Math.max(1, projection.curves.length / MANY_LINES);
-    const alpha = (emphasis.circles.size > 0 ? FADED : 0.62) / Math.sqrt(crowding);
+    const alpha = (emphasis.circles.size > 0 ? FADED.line : 0.7) / Math.sqrt(crowding);
     const plain: Stroke = { colour: theme.line, alpha, width: 1, arrows: crowding === 1 };
     for (const curve of projection.curves) if (!emphasis.lines.has(curve.line)) this.curve(curve, plain);
     for (const disc of projection.discs) if (isFaded(emphasis, disc.circle)) this.disc(disc, emphasis, theme);
@@ -48,7 +49,14 @@ export class Painter {
     for (const disc of projection.discs) if (!isFaded(emphasis, disc.circle)) this.disc(disc, emphasis, theme);
 
     const measure = (text: string, style: LabelStyle): number => this.measure(text, style, theme);
-    for (const label of placeLabels(projection, emphasis, { width, height, measure })) this.label(label, theme);
+    const area = { width, height, measure, covered: this.covered() };
+    for (const label of placeLabels(projection, emphasis, area)) this.label(label, theme);
+  }
+
+  private covered(): Box {
+    const buttons = this.canvas.parentElement?.querySelector<HTMLElement>('.amg-view-buttons');
+    const { offsetLeft: x = 0, offsetTop: y = 0, offsetWidth: width = 0, offsetHeight: height = 0 } = buttons ?? {};
+    return { x, y, width, height };
   }
 
   private strongStroke({ line }: Curve, { selected, hovered }: Emphasis, theme: Theme): Stroke {
@@ -92,7 +100,7 @@ export class Painter {
     if (circle === emphasis.selected) fill(theme.selection, 1, 4);
     else if (!faded) fill(circle.colour, circle === emphasis.hovered ? 0.5 : 0.18, 1.5 + Math.min(3, radius / 4));
     fill(theme.background, 1, circle === emphasis.selected ? 2 : 1);
-    fill(circle.colour, faded ? FADED * 1.4 : 1, 0);
+    fill(circle.colour, faded ? FADED.circle : 1, 0);
   }
 
   private useFont(style: LabelStyle, theme: Theme): void {
@@ -108,7 +116,7 @@ export class Painter {
     return this.widths.get(key)!;
   }
 
-  private label({ text, style, x, y, angle, emphasised }: Label, theme: Theme): void {
+  private label({ text, style, x, y, angle, emphasised, faint }: Label, theme: Theme): void {
     const { context } = this;
     const [width, height] = [this.measure(text, style, theme) + 4, FONT_SIZE[style] + 1];
     const onLine = style === 'relationship';
@@ -118,10 +126,16 @@ export class Painter {
     Object.assign(context, { fillStyle: theme.background, globalAlpha: onLine || emphasised ? 1 : 0.8 });
     context.beginPath();
     context.roundRect(-width / 2, -height / 2, width, height, 3);
-    context.fill();
+    // A faint name must not cut a line of the selection.
+    if (!faint) context.fill();
     this.useFont(style, theme);
     const fillStyle = onLine && !emphasised ? theme.quietText : theme.text;
-    Object.assign(context, { fillStyle, globalAlpha: 1, textAlign: 'center', textBaseline: 'middle' });
+    Object.assign(context, {
+      fillStyle,
+      globalAlpha: faint ? FADED.name : 1,
+      textAlign: 'center',
+      textBaseline: 'middle',
+    });
     context.fillText(text, 0, 0.5);
     context.restore();
   }

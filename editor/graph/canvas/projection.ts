@@ -2,6 +2,7 @@ import type { ZoomTransform } from 'd3-zoom';
 import type { Circle, Line, Picked, Point, Scene } from './scene';
 
 const LINE_GAP = 2;
+const LOOP_HEIGHT = 40;
 const CURVE_SAMPLES = 12;
 const POINTER_SLACK = 5;
 
@@ -39,8 +40,8 @@ function rim(disc: Disc, towards: Point): Point {
   return between(disc, towards, (disc.radius + LINE_GAP) / (distance(disc, towards) || 1));
 }
 
-function loop(disc: Disc, bend: number): Curve['points'] {
-  const reach = disc.radius + 34 + bend;
+function loop(disc: Disc, height: number): Curve['points'] {
+  const reach = disc.radius + height;
   const [left, right] = [-0.7, 0.7].map((side) => ({ x: disc.x + side * reach, y: disc.y - reach })) as [Point, Point];
   return [rim(disc, left), left, right, rim(disc, right)];
 }
@@ -63,7 +64,10 @@ export function project({ circles, lines }: Scene, transform: ZoomTransform): Pr
   }
   const curves = lines.map((line) => {
     const [from, to] = [discs.get(line.source)!, discs.get(line.target)!];
-    return { line, points: from === to ? loop(from, line.bend * size) : arc(from, to, line.bend * size) };
+    return {
+      line,
+      points: from === to ? loop(from, (LOOP_HEIGHT + line.bend) * size) : arc(from, to, line.bend * size),
+    };
   });
   return { discs: [...discs.values()], curves };
 }

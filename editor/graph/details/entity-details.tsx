@@ -66,7 +66,7 @@ export function EntityDetails({ id, explorer, commands }: DetailsProps): JSX.Ele
       {tab.canWrite && (
         <>
           <CommandButton command="edit" icon="pencil" commands={commands} />
-          <CommandButton command="merge" icon="compress" commands={commands} />
+          <CommandButton command="merge" icon="code-fork" commands={commands} />
           <CommandButton command="remove" icon="trash-o" commands={commands} />
         </>
       )}
@@ -87,6 +87,7 @@ export function EntityDetails({ id, explorer, commands }: DetailsProps): JSX.Ele
             <dl>
               <Field name={t('field.type')}>{spaced(entity.type)}</Field>
               {entity.aliases.length > 0 && <Field name={t('field.aliases')}>{entity.aliases.join(', ')}</Field>}
+              {entity.more && <Field name={t('field.connections')}>{entity.connections.toLocaleString()}</Field>}
               <PropertyFields properties={entity.properties} />
             </dl>
             <Connections explorer={explorer} direction="outgoing" connections={entity.outgoing} />

@@ -30,6 +30,7 @@ export function RelationshipDetails({ id, explorer, commands }: DetailsProps): J
               <Field name={t('field.source')}>
                 <EntityLink explorer={explorer} entity={relationship.source} />
               </Field>
+              <Field name={t('field.type')}>{spaced(relationship.type)}</Field>
               <Field name={t('field.target')}>
                 <EntityLink explorer={explorer} entity={relationship.target} />
               </Field>

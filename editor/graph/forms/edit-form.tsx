@@ -34,6 +34,11 @@ export function EditForm({ explorer, title, action = t('form.save'), onSave, chi
     first?.select();
   }, []);
 
+  // The message takes room from the fields.
+  useLayoutEffect(() => {
+    form.current!.querySelector('input:focus')?.scrollIntoView({ block: 'nearest' });
+  }, [problem]);
+
   function submit(event: Event): void {
     event.preventDefault();
     if (saving.current) return;

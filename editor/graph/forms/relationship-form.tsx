@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { EntitySummary, RelationshipDetail } from '../../../lib/graph/view-types';
-import { t } from '../text';
+import { spaced, t } from '../text';
 import { sentenceOf } from '../view/commands';
 import { changedOr, EditForm, type FormProps, FormRow, TextRow } from './edit-form';
 import { EntityRow } from './entity-row';
@@ -20,7 +20,7 @@ function hasEnded(relationship?: RelationshipDetail): boolean {
 
 export function RelationshipForm({ explorer, edits, opened, from }: Props): JSX.Element {
   const [source, setSource] = useState(opened?.source ?? from);
-  const [type, setType] = useState(opened?.type ?? '');
+  const [type, setType] = useState(spaced(opened?.type ?? ''));
   const [target, setTarget] = useState(opened?.target);
   const [ended, setEnded] = useState(hasEnded(opened));
   const [rows, setRows] = useState(rowsOf(opened?.properties ?? {}));
@@ -49,7 +49,7 @@ export function RelationshipForm({ explorer, edits, opened, from }: Props): JSX.
         value={type}
         first={Boolean(source)}
         placeholder={t('form.relationshipTypeHint')}
-        suggestions={explorer.view.data?.relationships.map((each) => each.type)}
+        suggestions={explorer.view.data?.relationships.map((each) => spaced(each.type))}
         onInput={setType}
       />
       <EntityRow explorer={explorer} label={t('field.target')} value={target} onChange={setTarget} />

@@ -28,7 +28,11 @@ export function useFocusKeeper(root: RefObject<HTMLElement>, takeFocus: boolean)
   }, []);
   // A click on the brain gives the focus to the panel, where the graph's shortcuts would not hear it.
   useLayoutEffect(() => {
-    if (document.activeElement?.matches('.am-panel')) focusPicture(root.current);
+    const panel = root.current!.closest('.am-panel');
+    const take = (): void => focusPicture(root.current);
+    if (document.activeElement === panel) take();
+    panel?.addEventListener('focus', take);
+    return () => panel?.removeEventListener('focus', take);
   });
 }
 
