@@ -1,4 +1,5 @@
 import { toolNameOf } from '../../lib/agent/tool-names';
+import { idsOf, nodesOfType } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
 import { italicWhenNamed } from './form/node-label';
@@ -46,6 +47,8 @@ RED.nodes.registerType('agent-tool', {
     const form = new DialogForm(this);
     form.prepare();
     form.onChange(['name'], () => form.part('tool-name').text(toolNameOf(form.text('name'))));
+    const isUsed = nodesOfType('agent').some((agent) => idsOf(agent.tools).includes(this.id));
+    form.part('unused').prop('hidden', isUsed);
     parameters = new ParametersEditor(form);
   },
   oneditresize: () => parameters?.resize(),

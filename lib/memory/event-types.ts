@@ -62,7 +62,11 @@ export interface EventContents {
   'memory.read': { key?: string; query?: string; found: number };
   'memory.write': { keys: string[]; deleted?: true };
   'memory.summary': { throughRunId: string; messages: number };
-  'graph.merge': { graphOf: string; counts: Record<string, number>; dropped: { item: string; reason: string }[] };
+  'graph.merge': {
+    graphOf: string;
+    counts: Record<'entities' | 'relationships' | 'updated' | 'ended', number>;
+    dropped: { item: string; reason: string }[];
+  };
   'graph.error': { graphOf: string; message: string; attempt: number; willRetry: boolean };
   'history.clear': { scope: Scope };
 }

@@ -29,7 +29,7 @@ function adminClient({ nodeRed }) {
     return all;
   }
 
-  return { call, ok, pages, refuses };
+  return { ok, pages, refuses };
 }
 
 module.exports = { adminClient };

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#support/eventually');
-const { agent, functionNode, tool } = require('#support/http-flows');
+const { agent, functionNode, memory, tool } = require('#support/http-flows');
 const { adminClient } = require('./admin-client');
 const { callsTools, useRig } = require('./use-rig');
 
@@ -34,6 +34,29 @@ describe('the admin routes', () => {
       }
     }
     for (const path of byNumber) await api.refuses(INVALID, `GET …/${path}cursor=next`);
+  });
+
+  it('list, provision and test stores in a storage that is not deployed', async () => {
+    const storage = { file: 'draft.sqlite' };
+    assert.deepEqual(await api.ok('POST stores/list', { storage }), { facts: [], events: [], taken: [] });
+    await api.ok('POST stores/provision', { storage, kind: 'facts', name: 'notes' });
+    assert.deepEqual((await api.ok('POST stores/list', { storage })).facts, ['notes']);
+    assert.deepEqual(await api.ok('POST stores/test', { storage }), {});
+    await api.refuses(INVALID, 'POST stores/list', {});
+    await api.refuses(INVALID, 'POST stores/provision', { storage, kind: 'graph', name: 'more' });
+    await api.refuses('400 invalid-config', 'POST stores/provision', { storage, kind: 'events', name: 'notes' });
+    await api.refuses('400 invalid-config', 'POST stores/provision', { storage, kind: 'facts', name: 'my notes' });
+    await api.refuses('400 invalid-config', 'POST stores/test', { storage: { engine: 'postgres' } });
+    await api.refuses('503 storage-error', 'POST stores/test', { storage: { file: 'flows.json' } });
+  });
+
+  it("delete a removed agent's events from stores that no memory names any more", async () => {
+    const stores = memory({ id: 'apart', storage: 'storage', facts: 'old_facts', events: 'old_events' });
+    await rig.reset({ nodes: [stores, agent('old', { agentId: 'a/b c', memory: 'apart' })] });
+    await api.ok('POST agents/old/chat', { message: 'Hello' });
+    await rig.deploy();
+    assert.equal((await api.ok(`DELETE …/stored-agents/${encodeURIComponent('a/b c')}`)).events, 3);
+    assert.deepEqual(await api.ok('GET …/stored-agents'), []);
   });
 
   describe('for facts', () => {

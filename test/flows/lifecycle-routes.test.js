@@ -18,7 +18,8 @@ describe('export, import and erasure over HTTP', () => {
     assertError(await upload(file.slice(0, -20), 'application/octet-stream'), 'invalid-input');
     assertError(await upload('a=b', 'application/x-www-form-urlencoded'), 'invalid-input', /octet-stream/);
     assert.deepEqual((await graph.stored()).names, []);
-    assert.equal((await upload(file, 'application/octet-stream')).entities, 4);
+    const beyondApiMaxLength = file + ' '.repeat(6_000_000);
+    assert.equal((await upload(beyondApiMaxLength, 'application/octet-stream')).entities, 4);
     assert.equal((await upload(file, 'application/json')).entities, 0);
     assert.deepEqual(await graph.stored(), before);
   });

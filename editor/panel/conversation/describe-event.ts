@@ -22,12 +22,12 @@ function ifAny(key: string, count = 0): string {
 }
 
 /** Empty when the merge changed nothing. */
-export function graphChanges(counts: Record<string, number>): string {
+export function graphChanges(counts: EventContents['graph.merge']['counts']): string {
   return listed(
-    ifAny('entitiesAdded', counts.entitiesAdded),
-    ifAny('relationshipsAdded', counts.relationshipsAdded),
-    ifAny('relationshipsEnded', counts.relationshipsEnded),
-    ifAny('entitiesUpdated', counts.entitiesUpdated),
+    ifAny('entitiesAdded', counts.entities),
+    ifAny('relationshipsAdded', counts.relationships),
+    ifAny('relationshipsEnded', counts.ended),
+    ifAny('updated', counts.updated),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { MemoryEvent } from '../../../lib/memory/event-types';
 import { duration } from '../common/format';
 import { t } from '../common/messages';
@@ -36,8 +36,11 @@ function Step({ event, startedAt }: { event: MemoryEvent; startedAt: string }): 
 /** Every event of one turn. */
 export function Trace({ tab, runId }: { tab: TabProps; runId: string }): JSX.Element {
   const events = usePages<MemoryEvent>(tab, `traces/${encodeURIComponent(runId)}`);
+  const section = useRef<HTMLElement>(null);
+  // In the sidebar it would unfold out of sight.
+  useEffect(() => section.current?.scrollIntoView({ block: 'nearest' }), [Boolean(events.data)]);
   return (
-    <section class="am-trace" aria-label={t('turn.trace')}>
+    <section ref={section} class="am-trace" aria-label={t('turn.trace')}>
       <LoadState of={events} />
       {events.data?.map((event, _index, [first = event]) => (
         <Step key={event.id} event={event} startedAt={first.time} />

@@ -27,10 +27,22 @@ export function Unavailable({ choice, deployed }: { choice: AgentChoice; deploye
     return <Empty icon="lock" title={t('state.forbidden')} text={t('state.forbiddenHelp')} />;
   }
   if (!deployed.data) return <LoadState of={deployed} />;
-  if (!choice.problem) return <Empty icon="plug" title={t('state.notRunning')} text={whyNotRunning(choice.node)} />;
+  const { node, problem } = choice;
+  const edit = <Button onClick={() => RED.editor.edit(node)}>{t('state.editAgent')}</Button>;
+  if (!node.model || !node.memory) {
+    return (
+      <Empty icon="wrench" title={t('state.incomplete')} text={t('state.incompleteHelp')}>
+        {edit}
+      </Empty>
+    );
+  }
+  // The problem is that of the deployed flows, and may have been mended since.
+  if (!problem || (node.changed && RED.nodes.dirty())) {
+    return <Empty icon="plug" title={t('state.notRunning')} text={whyNotRunning(node)} />;
+  }
   return (
-    <Empty icon="exclamation-triangle" title={t('state.misconfigured')} text={choice.problem}>
-      <Button onClick={() => RED.editor.edit(choice.node)}>{t('state.editAgent')}</Button>
+    <Empty icon="exclamation-triangle" title={t('state.misconfigured')} text={problem}>
+      {edit}
     </Empty>
   );
 }

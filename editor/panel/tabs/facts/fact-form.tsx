@@ -74,7 +74,7 @@ export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
       onKeyDown={onKey}
     >
       <Field label={t('facts.key')}>
-        <input required disabled={Boolean(fact)} {...bind('key')} />
+        <input required readOnly={Boolean(fact)} {...bind('key')} />
       </Field>
       <Field label={t('facts.kind')}>
         <input placeholder="fact" {...bind('kind')} />

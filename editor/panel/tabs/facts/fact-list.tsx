@@ -22,7 +22,10 @@ function Fact({ fact, children }: { fact: FactView; children: JSX.Element | fals
       <p class={isText ? undefined : 'am-json'} dir="auto">
         {(isText ? value : JSON.stringify(value)).slice(0, SHOWN_CHARS)}
       </p>
-      <span class="am-hint am-clip">{dotted(kind, shortTime(updatedAt))}</span>
+      <span class="am-hint am-clip" title={dotted(kind, shortTime(updatedAt))}>
+        {kind}
+        <time dateTime={updatedAt}> · {shortTime(updatedAt)}</time>
+      </span>
       <div class="am-fact-actions">{children}</div>
     </li>
   );
