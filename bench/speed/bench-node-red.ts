@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { batchesOf } from '../../lib/common/batches';
 import type { FlowNode } from '../../test/support/flow-node';
 import { action, agent, flow, memory, model } from '../../test/support/http-flows';
-import { type NodeRed, PACKAGE_NAME, PACKAGE_ROOT, type Runtime, startNodeRed } from '../../test/support/node-red';
-import { scratchFolder } from '../../test/support/storage';
+import { type NodeRed, packageFolderOf, type Runtime, startNodeRed } from '../../test/support/node-red';
+import { userDirWithProbe } from '../../test/support/probe-user-dir';
 import { messageAt, questionAbout } from './corpus';
 import type { Msg, Probe } from './probe';
 import type { Subject } from './timing';
@@ -33,18 +32,9 @@ export class BenchNodeRed {
 
   /** With `withPackage` false, it is Node-RED alone. */
   static async start(runtime: Runtime, modelUrl: string, withPackage = true): Promise<BenchNodeRed> {
-    const userDir = scratchFolder();
-    const nodes = join(userDir, 'nodes');
-    mkdirSync(nodes);
-    writeFileSync(
-      join(nodes, 'probe.js'),
-      `module.exports = require(${JSON.stringify(join(__dirname, 'probe'))}).probe;`,
-    );
-    writeFileSync(join(nodes, 'probe.html'), '');
-    const packageFolder = runtime.nodeRed ? join(runtime.nodeRed, 'node_modules', PACKAGE_NAME) : PACKAGE_ROOT;
-    const env = { AGENT_BENCH_MANIFEST: join(packageFolder, 'package.json') };
-    // Node-RED also finds packages beside itself.
-    const settings = { apiMaxLength: '100mb', nodesExcludes: withPackage ? [] : [PACKAGE_NAME] };
+    const userDir = userDirWithProbe(join(__dirname, 'probe'));
+    const env = { AGENT_BENCH_MANIFEST: join(packageFolderOf(runtime), 'package.json') };
+    const settings = { apiMaxLength: '100mb' };
     const options = { runtime, userDir, env, settings, flows: [], linkPackage: withPackage };
     return new BenchNodeRed(await startNodeRed(options), modelUrl);
   }

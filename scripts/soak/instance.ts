@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../lib/common/agent-error';
@@ -7,7 +7,7 @@ import { storageNode } from '../../test/support/agent-rig';
 import type { FlowNode } from '../../test/support/flow-node';
 import { agent, flow, memory, model } from '../../test/support/http-flows';
 import { type NodeRed, startNodeRed } from '../../test/support/node-red';
-import { scratchFolder } from '../../test/support/storage';
+import { userDirWithProbe } from '../../test/support/probe-user-dir';
 import type { SoakMessage } from './messages';
 import type { Disruption } from './plan';
 import { LEDGER_FILE, type Outcome } from './probe';
@@ -38,19 +38,6 @@ function soakFlow(modelUrl: string, storage: FlowNode, revision: number): FlowNo
   );
 }
 
-function userDirWithProbe(): string {
-  const userDir = scratchFolder();
-  const nodes = join(userDir, 'nodes');
-  mkdirSync(nodes);
-  writeFileSync(
-    join(nodes, 'probe.js'),
-    `module.exports = require(${JSON.stringify(join(__dirname, 'probe'))}).probe;`,
-  );
-  writeFileSync(join(nodes, 'probe.html'), '');
-  writeFileSync(join(userDir, LEDGER_FILE), '');
-  return userDir;
-}
-
 /** One Node-RED process under the soak. */
 export class Instance {
   private revision = 0;
@@ -65,7 +52,9 @@ export class Instance {
   static async start(modelUrl: string, storage: StorageConfig): Promise<Instance> {
     const { node, credentials } = storageNode('storage', storage);
     const flowAt = (revision: number): FlowNode[] => soakFlow(modelUrl, node, revision);
-    return new Instance(await startNodeRed({ userDir: userDirWithProbe(), flows: flowAt(0), credentials }), flowAt);
+    const userDir = userDirWithProbe(join(__dirname, 'probe'));
+    writeFileSync(join(userDir, LEDGER_FILE), '');
+    return new Instance(await startNodeRed({ userDir, flows: flowAt(0), credentials }), flowAt);
   }
 
   async send(message: SoakMessage): Promise<Ending> {

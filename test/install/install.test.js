@@ -122,7 +122,15 @@ describe('installing the package', function () {
       it('runs the HTTP example after an install from a git URL', async () => {
         const userDir = join(folder, name);
         mkdirSync(userDir);
-        const flags = ['--prefix', userDir, '--omit=dev', '--engine-strict', '--no-audit', '--no-fund'];
+        const flags = [
+          '--prefix',
+          userDir,
+          '--omit=dev',
+          '--engine-strict',
+          '--prefer-offline',
+          '--no-audit',
+          '--no-fund',
+        ];
         await runCommand('npm', ['install', ...flags, gitUrl], userDir, runtime.node);
         nodeRed = await startNodeRed({ runtime, userDir, linkPackage: false });
         assert.match(nodeRed.log(), version);

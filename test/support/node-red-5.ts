@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_NAME, PACKAGE_ROOT, type Runtime } from './node-red';
 import { pack } from './pack';
@@ -35,36 +35,31 @@ async function recentNode(): Promise<string> {
   return cached;
 }
 
+/** Does nothing if `folder` already has exactly this dependency. */
+async function install(folder: string, name: string, source: string, node: string): Promise<void> {
+  const manifest = JSON.stringify({ private: true, dependencies: { [name]: source } }, null, 2);
+  const installed = join(folder, 'installed.json');
+  if (existsSync(installed) && readFileSync(installed, 'utf8') === manifest) return;
+  writeFileSync(join(folder, 'package.json'), manifest);
+  await runCommand('npm', ['install', '--engine-strict', '--prefer-offline', '--no-audit', '--no-fund'], folder, node);
+  writeFileSync(installed, manifest);
+}
+
 /** Installs Node-RED 5 and the packed package in .cache/. Later calls install only what has changed. */
 export async function prepareNodeRed5(): Promise<Required<Runtime>> {
   const node = await recentNode();
-  const folder = join(CACHE, `node-red-${NODE_RED_VERSION}`);
+  const nodeRed = join(CACHE, 'node-red-5');
+  const folder = join(nodeRed, 'package');
   mkdirSync(folder, { recursive: true });
+  await install(nodeRed, 'node-red', NODE_RED_VERSION, node);
 
   // npm takes a tarball of the same name for the same content, so the name holds the checksum.
-  const draft = mkdtempSync(join(CACHE, 'pack-'));
-  const tarball = await pack(draft);
-  const name = `package-${tarball.shasum}.tgz`;
+  const tarball = await pack(folder);
+  const name = `${tarball.shasum}.tgz`;
   renameSync(tarball.path, join(folder, name));
-  rmSync(draft, { recursive: true });
-
-  const installed = join(folder, `${name}.installed`);
-  if (!existsSync(installed)) {
-    const dependencies = { 'node-red': NODE_RED_VERSION, [PACKAGE_NAME]: `file:${name}` };
-    writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies }, null, 2));
-    await runCommand(
-      'npm',
-      ['install', '--engine-strict', '--prefer-offline', '--no-audit', '--no-fund'],
-      folder,
-      node,
-    );
-    const outdated = readdirSync(folder).filter(
-      (file) => file.startsWith('package-') && file.includes('.tgz') && file !== name,
-    );
-    for (const file of outdated) rmSync(join(folder, file), { force: true });
-    writeFileSync(installed, '');
-  }
-  return { node, nodeRed: folder };
+  await install(folder, PACKAGE_NAME, `file:${name}`, node);
+  for (const file of readdirSync(folder)) if (file.endsWith('.tgz') && file !== name) rmSync(join(folder, file));
+  return { node, nodeRed };
 }
 
 /** The environment that makes `startNodeRed` use this runtime. */

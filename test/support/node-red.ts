@@ -13,8 +13,13 @@ export const PACKAGE_ROOT = resolve(__dirname, '../../..');
 export interface Runtime {
   /** A Node.js binary. */
   node?: string;
-  /** A folder whose node_modules holds node-red and this package. */
+  /** A folder whose node_modules holds node-red. This package is installed in its subfolder `package`. */
   nodeRed?: string;
+}
+
+/** Not beside Node-RED, which would load it from there even with an empty user directory. */
+export function packageFolderOf({ nodeRed }: Runtime): string {
+  return nodeRed ? resolve(nodeRed, 'package', 'node_modules', PACKAGE_NAME) : PACKAGE_ROOT;
 }
 
 export interface NodeRedOptions {
@@ -98,7 +103,7 @@ export async function startNodeRed(options: NodeRedOptions = {}): Promise<NodeRe
   const execPath = runtime.node || process.execPath;
   const modules = resolve(runtime.nodeRed || PACKAGE_ROOT, 'node_modules');
   const userDir = options.userDir ?? mkdtempSync(join(tmpdir(), 'agent-node-red-'));
-  prepareUserDir(userDir, runtime.nodeRed ? join(modules, PACKAGE_NAME) : PACKAGE_ROOT, options);
+  prepareUserDir(userDir, packageFolderOf(runtime), options);
 
   let child: ChildProcess;
   let closed: Promise<unknown>;
