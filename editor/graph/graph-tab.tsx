@@ -29,5 +29,7 @@ export function GraphTab(tab: TabProps): JSX.Element {
   }
   kept.current ??= layers.data.layers.find(({ entities }) => entities > 0);
   const layer = chosen ?? kept.current ?? AGENT_WIDE;
-  return <LayerView key={layerKey(layer)} tab={tab} layer={layer} takeFocus={Boolean(chosen)} onLayer={setChosen} />;
+  // Another layer replaces the whole view, and the focus must not fall to the flow editor.
+  const takeFocus = Boolean(chosen ?? document.activeElement?.closest('.amg'));
+  return <LayerView key={layerKey(layer)} tab={tab} layer={layer} takeFocus={takeFocus} onLayer={setChosen} />;
 }

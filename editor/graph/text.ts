@@ -1,3 +1,4 @@
+import { ownerOfSession } from '../../lib/common/ids';
 import type { Layer } from '../../lib/graph/types';
 import { translatorFor } from '../canvas/translator';
 
@@ -20,6 +21,8 @@ export function timeText(time: string): string {
 
 export function layerName({ userId, sessionId }: Layer): string {
   if (sessionId === null) return userId === null ? t('layer.agent') : t('layer.user', { userId });
+  const owner = ownerOfSession(sessionId);
+  if (owner !== undefined) return t('layer.ownSession', { userId: owner });
   return t(userId === null ? 'layer.session' : 'layer.userSession', { userId, sessionId });
 }
 

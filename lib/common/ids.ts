@@ -10,6 +10,11 @@ export function sessionOfUser(userId: string): string {
   return USER_SESSION_PREFIX + userId;
 }
 
+/** The user whose own session this is, if it is one. */
+export function ownerOfSession(sessionId: string): string | undefined {
+  return sessionId.startsWith(USER_SESSION_PREFIX) ? sessionId.slice(USER_SESSION_PREFIX.length) : undefined;
+}
+
 /** An id from outside as a string, or null when there is none. `what` opens the sentence of the error. */
 export function parseId(what: string, value: unknown): string | null {
   if (value === undefined || value === null || value === '') return null;

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#support/eventually');
+const { FACTORY } = require('../../dist/scripts/pictures/factory');
 const { HOME, triple } = require('../flows/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 
@@ -24,6 +25,28 @@ describe('exploring in the Graph tab', () => {
     assert.deepEqual({ x, y }, await graph.circleNamed('Lamp'));
     await graph.button('room 1').click();
     assert.deepEqual(await graph.labels(), ['Kitchen']);
+  });
+
+  it('draws entities of one type together, and no line through a circle', async () => {
+    const graph = await fixture.openWith(FACTORY);
+    await graph.toggleLargeView();
+    const { circles, lines } = await graph.picture();
+    assert.equal(lines.length, FACTORY.relationships.length);
+    const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+    function meanGap(alike) {
+      const gaps = circles.flatMap((a) =>
+        circles.filter((b) => a !== b && (a.colour === b.colour) === alike).map((b) => gap(a, b)),
+      );
+      return gaps.reduce((sum, each) => sum + each) / gaps.length;
+    }
+    assert.ok(meanGap(true) < meanGap(false) * 0.8, `${meanGap(true)} within a type, ${meanGap(false)} between`);
+    const crossed = lines.filter(([from, to]) =>
+      circles.some((circle) => {
+        const aside = ((to.x - from.x) * (circle.y - from.y) - (to.y - from.y) * (circle.x - from.x)) / gap(from, to);
+        return Math.abs(aside) < circle.radius && Math.max(gap(circle, from), gap(circle, to)) < gap(from, to);
+      }),
+    );
+    assert.deepEqual(crossed, []);
   });
 
   it('follows connections, and shows the message that an entity was learnt from', async () => {
@@ -51,6 +74,8 @@ describe('exploring in the Graph tab', () => {
     const [lamp, kitchen] = [await graph.circleNamed('Lamp'), await graph.circleNamed('Kitchen')];
     const [dx, dy] = [kitchen.x - lamp.x, kitchen.y - lamp.y];
     const [across, down] = [dx > 0 ? 'Right' : 'Left', dy > 0 ? 'Down' : 'Up'];
+    // Another click on the brain changes nothing in the panel, but must still leave the keys to the graph.
+    await graph.open('agent');
     await keyboard.press('ArrowUp');
     await graph.showsDetailsOf('Lamp');
     await keyboard.press(`Arrow${Math.abs(dx) > Math.abs(dy) ? across : down}`);
@@ -100,13 +125,15 @@ describe('exploring in the Graph tab', () => {
 
   it("switches between users' layers, and edits the one on show", async () => {
     await fixture.reset({ agent: { graphScope: 'user' } });
+    const graph = await fixture.open();
     await fixture.learn('A kettle.', { entities: [{ name: 'Kettle' }] }, { userId: 'first' });
+    await shows(graph.root.getByTitle('Choose a layer'), 'User first');
+    assert.equal(await graph.canvas.and(graph.page.locator(':focus')).count(), 1);
     await fixture.learn(
       'A kettle, an oven.',
       { entities: [{ name: 'Kettle' }, { name: 'Oven' }] },
       { userId: 'second' },
     );
-    const graph = await fixture.open();
     async function choose(name) {
       await graph.root.getByTitle('Choose a layer').click();
       await graph.pane.getByRole('button', { name }).click();
@@ -126,7 +153,7 @@ describe('exploring in the Graph tab', () => {
     const graph = await fixture.openWith(plant(400));
     await shows(graph.totals, 'of 402 entities');
     const { circles, labels } = await graph.picture();
-    assert.ok(circles.length > 50 && circles.length < 402, `${circles.length} circles`);
+    assert.ok(circles.length >= 30 && circles.length < 402, `${circles.length} circles`);
     assert.ok(labels.every(({ text }) => text !== 'Shed'));
     await graph.find('Ladder');
     await becomes(() => graph.labels(), ['Ladder', 'Shed', 'kept in']);

@@ -36,6 +36,7 @@ describe('viewing a graph over HTTP', () => {
     assert.equal(part.entities[0].name, 'Hub');
     assert.ok(ids.size < 403 && !namesOf(part.entities).includes('Shed'));
     assert.ok(part.relationships.every(({ sourceId, targetId }) => ids.has(sourceId) && ids.has(targetId)));
+    assert.equal(part.relationships.length, ids.size - 1);
     const wider = await graph.call(`graph?around=${await graph.idOf('Ladder')}`);
     assert.deepEqual(namesOf(wider.entities.filter(({ id }) => !ids.has(id))).sort(), ['Ladder', 'Shed']);
 
@@ -46,6 +47,15 @@ describe('viewing a graph over HTTP', () => {
       more = hub.more;
     }
     assert.deepEqual(fed.sort(), spokes.map(({ target }) => target).sort());
+  });
+
+  it('shows each hub of a big graph with neighbours, where no hub is related to another', async () => {
+    const leaves = Array.from({ length: 400 }, (_, n) => triple(`Hub ${n % 40}`, 'feeds', `Machine ${n}`));
+    await graph.load({ relationships: leaves });
+    const { entities, relationships } = await graph.call('graph');
+    const related = new Set(relationships.flatMap(({ sourceId, targetId }) => [sourceId, targetId]));
+    assert.ok(entities.length > 40);
+    assert.deepEqual(namesOf(entities.filter(({ id }) => !related.has(id))), []);
   });
 
   it('searches names and aliases, best match first, and takes any text as text', async () => {

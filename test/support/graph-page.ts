@@ -12,11 +12,12 @@ export interface Picture {
   frames: number;
   labels: (Point & { text: string; faint: boolean })[];
   circles: (Point & { radius: number; colour: string })[];
+  lines: [Point, Point][];
 }
 
 /** A canvas has no elements to look for, so this notes what is drawn on it. */
 const WATCH_DRAWING = `(() => {
-  const drawing = (window.drawing = { frames: 0, labels: [], circles: [] });
+  const drawing = (window.drawing = { frames: 0, labels: [], circles: [], lines: [] });
   const { prototype } = CanvasRenderingContext2D;
   function watch(method, note) {
     const original = prototype[method];
@@ -25,11 +26,14 @@ const WATCH_DRAWING = `(() => {
       return original.apply(this, values);
     };
   }
-  watch('clearRect', () => Object.assign(drawing, { frames: drawing.frames + 1, labels: [], circles: [] }));
+  watch('clearRect', () => Object.assign(drawing, { frames: drawing.frames + 1, labels: [], circles: [], lines: [] }));
   watch('fillText', (context, text) => {
     const { e, f } = context.getTransform();
     drawing.labels.push({ text, faint: context.globalAlpha < 1, x: e / devicePixelRatio, y: f / devicePixelRatio });
   });
+  let start;
+  watch('moveTo', (context, x, y) => (start = { x, y }));
+  watch('bezierCurveTo', (context, ...points) => drawing.lines.push([start, { x: points[4], y: points[5] }]));
   // A circle is several discs on one spot, and the last has its colour.
   watch('arc', (context, x, y, radius) => {
     const last = drawing.circles.at(-1);

@@ -20,7 +20,8 @@ export interface Label extends Point {
   style: LabelStyle;
   angle: number;
   emphasised: boolean;
-  faint: boolean;
+  faint?: boolean;
+  struckOut?: boolean;
 }
 
 export interface LabelArea {
@@ -43,7 +44,7 @@ function clearerSide(circle: Circle): number {
   let balance = 0;
   for (const other of circle.neighbours) {
     const down = other.y - circle.y;
-    if (Math.abs(down) > Math.abs(other.x - circle.x) * 0.6) balance += Math.sign(down);
+    if (Math.abs(down) > Math.abs(other.x - circle.x) * 0.3) balance += Math.sign(down);
   }
   return balance > 0 ? -1 : 1;
 }
@@ -99,7 +100,7 @@ class LabelPlacer {
       if (!boxes.every((box) => this.space.isFree(box))) continue;
       for (const box of boxes) this.space.take(box);
       const emphasised = this.emphasis.lines.has(line);
-      this.labels.push({ ...spot, text, style: 'relationship', angle, emphasised, faint: false });
+      this.labels.push({ ...spot, text, style: 'relationship', angle, emphasised, struckOut: line.ended });
       return;
     }
   }

@@ -116,7 +116,7 @@ export class Painter {
     return this.widths.get(key)!;
   }
 
-  private label({ text, style, x, y, angle, emphasised, faint }: Label, theme: Theme): void {
+  private label({ text, style, x, y, angle, emphasised, faint, struckOut }: Label, theme: Theme): void {
     const { context } = this;
     const [width, height] = [this.measure(text, style, theme) + 4, FONT_SIZE[style] + 1];
     const onLine = style === 'relationship';
@@ -137,6 +137,7 @@ export class Painter {
       textBaseline: 'middle',
     });
     context.fillText(text, 0, 0.5);
+    if (struckOut) context.fillRect(-width / 2, 0, width, 0.75);
     context.restore();
   }
 }
