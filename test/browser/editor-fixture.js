@@ -1,29 +1,63 @@
 const assert = require('node:assert/strict');
-const { launchBrowser, openEditor, scriptErrorsOf } = require('#support/browser');
-const { startNodeRed } = require('#support/node-red');
+const { AgentRig } = require('#support/agent-rig');
+const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#support/browser');
+const { PanelPage } = require('#support/panel-page');
 
-/** One Node-RED and one browser for a suite. `open(flows)` deploys the flows and gives a fresh editor on them. */
-function editorFixture(options = {}) {
-  let browser;
-  let page;
-  const fixture = {
-    nodeRed: undefined,
-    async open(flows, { credentials, ...editorOptions } = {}) {
-      await fixture.nodeRed.deploy(flows, 'full', credentials);
-      page = await openEditor(browser, fixture.nodeRed.adminUrl, editorOptions);
-      return page;
-    },
-  };
+// Starting Node-RED, Chromium or a page takes longer than most tests do, so the suites share them.
+let browser;
+let page;
+let sharedRig;
+after(() => Promise.all([browser?.close(), sharedRig?.dispose()]));
+
+/** Leaves the editor, and forgets its login and its sidebar. */
+async function leaveEditor() {
+  if (!page || page.url() === 'about:blank') return;
+  await page.evaluate('localStorage.clear()');
+  await page.goto('about:blank');
+}
+
+class EditorFixture {
+  get nodeRed() {
+    return this.rig.nodeRed;
+  }
+
+  /** A freshly loaded editor, on the flows that are deployed. */
+  async load(login) {
+    await leaveEditor();
+    browser ??= await launchBrowser();
+    if (page) await loadEditor(page, this.nodeRed.adminUrl, login);
+    else page = await openEditor(browser, this.nodeRed.adminUrl, { login });
+    return page;
+  }
+
+  async open(flows, { credentials, login } = {}) {
+    await leaveEditor();
+    await this.nodeRed.deploy(flows, 'full', credentials);
+    return this.load(login);
+  }
+
+  /** The rig's usual flow, on an empty database. */
+  async reset({ agent, ...changes } = {}) {
+    await leaveEditor();
+    await this.rig.reset({ agent: { x: 300, y: 560, ...agent }, ...changes });
+  }
+
+  async panel(tab, login) {
+    return PanelPage.open(await this.load(login), tab);
+  }
+}
+
+/** With options, the suite has a Node-RED of its own. A test fails if a script in the page threw. */
+function editorFixture(options) {
+  const fixture = new EditorFixture();
   before(async () => {
-    [fixture.nodeRed, browser] = await Promise.all([startNodeRed({ flows: [], ...options }), launchBrowser()]);
+    fixture.rig = options ? await AgentRig.start(options) : (sharedRig ??= await AgentRig.start());
   });
-  afterEach(async () => {
-    const errors = page ? scriptErrorsOf(page) : [];
-    await page?.close();
-    page = undefined;
-    assert.deepEqual(errors, []);
+  afterEach(() => assert.deepEqual(scriptErrorsOf(page).splice(0), []));
+  after(async () => {
+    await leaveEditor();
+    if (options) await fixture.rig?.dispose();
   });
-  after(() => Promise.all([browser?.close(), fixture.nodeRed?.dispose()]));
   return fixture;
 }
 

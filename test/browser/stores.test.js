@@ -3,7 +3,7 @@ const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 const Database = require('better-sqlite3');
 const { closeDialog, deploy, exportedNode, openDialog } = require('#support/browser');
-const { exportedNodes, openConfig, saveConfig } = require('#support/editor-actions');
+const { createStore, exportedNodes, openConfig, saveConfig } = require('#support/editor-actions');
 const { freePort } = require('#support/free-port');
 const { agent, memory, model } = require('#support/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
@@ -12,12 +12,6 @@ const z = 'home';
 
 function flows(...nodes) {
   return laidOut([{ id: z, type: 'tab', label: 'Home' }, model('http://127.0.0.1:9/v1'), ...nodes]);
-}
-
-async function createStore(dialog, kind, name) {
-  await dialog.locator(`[data-part="${kind}-add"]`).click();
-  await dialog.locator(`[data-part="${kind}-name"]`).fill(name);
-  await dialog.locator(`[data-part="${kind}-name"]`).press('Enter');
 }
 
 async function chosenStores(dialog) {

@@ -68,14 +68,16 @@ export function scriptErrorsOf(page: Page): Error[] {
 }
 
 /** Clicks Deploy and waits until the flows are accepted. Fails if the editor asks about invalid nodes instead. */
-export async function deploy(page: Page): Promise<void> {
+export async function deploy(page: Page, button = page.locator('#red-ui-header-button-deploy')): Promise<void> {
   const [response] = await Promise.all([
     page.waitForResponse((each) => each.url().endsWith('/flows') && each.request().method() === 'POST'),
-    page.click('#red-ui-header-button-deploy'),
+    button.click(),
   ]);
   if (!response.ok()) throw new Error(`Deploy failed with ${response.status()}: ${await response.text()}`);
   await page.waitForFunction('!RED.nodes.dirty()');
   await page.locator('#red-ui-header-shade').waitFor({ state: 'hidden' });
+  // "Successfully deployed" would lie over the tabs for five seconds.
+  await page.evaluate('$(".red-ui-notification-success").trigger("click")');
 }
 
 /** Only Node-RED 5 has a dark theme. */

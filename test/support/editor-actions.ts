@@ -1,6 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { canvasNode, clickTab } from './browser';
 import type { FlowNode } from './flow-node';
+import { PACKAGE_NAME } from './node-red';
 
 /** A spot on the canvas that test flows leave empty, and that no sidebar covers. */
 const EMPTY_SPOT = { x: 700, y: 620 };
@@ -81,4 +82,30 @@ export async function openConfig(page: Page, type: string, button: 'edit' | 'add
 export async function saveConfig(dialog: Locator): Promise<void> {
   await dialog.locator('#node-config-dialog-ok').click();
   await dialog.waitFor({ state: 'detached' });
+}
+
+/** Provisions a store with the plus button of a memory's dialog. */
+export async function createStore(dialog: Locator, kind: 'facts' | 'events', name: string): Promise<void> {
+  await dialog.locator(`[data-part="${kind}-add"]`).click();
+  await dialog.locator(`[data-part="${kind}-name"]`).fill(name);
+  await dialog.locator(`[data-part="${kind}-name"]`).press('Enter');
+}
+
+export async function importExample(page: Page, name: string): Promise<void> {
+  await page.click('#red-ui-header-button-sidemenu');
+  await page.click('#menu-item-import');
+  const dialog = page.locator('#red-ui-clipboard-dialog');
+  await dialog.getByRole('link', { name: 'Examples' }).click();
+  await dialog.getByText(PACKAGE_NAME).click();
+  await dialog.getByText(name).click();
+  await page.click('#red-ui-clipboard-dialog-ok:not(.disabled)');
+}
+
+/** Drags a node from the palette onto the canvas, and returns its id. */
+export async function addNode(page: Page, type: string): Promise<string> {
+  await page.locator(`.red-ui-palette-node[data-palette-type="${type}"]`).hover();
+  await page.mouse.down();
+  await page.mouse.move(EMPTY_SPOT.x, EMPTY_SPOT.y - 300, { steps: 3 });
+  await page.mouse.up();
+  return (await exportedNodes(page, type)).at(-1)!.id;
 }

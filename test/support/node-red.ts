@@ -121,6 +121,8 @@ export async function startNodeRed(options: NodeRedOptions = {}): Promise<NodeRe
     };
     const args = ['--userDir', userDir, '--settings', join(userDir, 'settings.js'), '--port', String(port)];
     child = fork(join(__dirname, 'node-red-child.js'), args, { execPath, execArgv: [], env, silent: true });
+    // With no listener, the report of a deploy from the editor would be kept, and taken for that of the next `deploy`.
+    child.on('message', () => {});
     closed = once(child, 'close').catch(() => undefined);
     for (const stream of [child.stdout, child.stderr])
       stream?.setEncoding('utf8').on('data', (text) => (output += text));
