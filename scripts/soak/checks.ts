@@ -67,15 +67,18 @@ export async function checkStored(db: Db, answered: Answered[], findings: Findin
   }
 }
 
-/** No job is left pending, and each answered turn's extraction was merged once or is visible as failed. */
-export async function checkJobs(db: Db, answered: Answered[], drainMs: number, findings: Findings): Promise<void> {
-  const jobs = db.selectFrom('_am_jobs').select(['kind', 'run_id']);
+/** Waits until no job is pending. */
+export async function checkDrained(db: Db, drainMs: number, findings: Findings): Promise<void> {
+  const jobs = db.selectFrom('_am_jobs').select('kind');
   await eventually(async () => {
     const pending = await jobs.where('state', '=', 'pending').limit(1).executeTakeFirst();
     if (pending) throw new Error(`A job of the kind ${pending.kind} is still pending after ${drainMs / 1000} s.`);
   }, drainMs).catch((error: unknown) => findings.fail('jobs ended', messageOf(error)));
+}
 
-  const failed = await jobs.where('state', '=', 'failed').execute();
+/** Each answered turn's extraction was merged once or is visible as failed. */
+export async function checkJobs(db: Db, answered: Answered[], findings: Findings): Promise<void> {
+  const failed = await db.selectFrom('_am_jobs').select(['kind', 'run_id']).where('state', '=', 'failed').execute();
   const events = db.selectFrom(eventsTable(testMemory())).select('run_id');
   const merged = await events.where('method', '=', 'graph.merge').execute();
   findings.count('jobs: failed for good', failed.length);

@@ -10,6 +10,18 @@ export interface Sent extends SoakMessage {
   ending: Ending;
 }
 
+const SESSIONS = Array.from({ length: USERS }, (_, user) =>
+  SESSION_IDS.map((sessionId) => ({ user, sessionId })),
+).flat();
+
+function pick(plan: Plan, instances: Instance[], subject: string | number): Instance {
+  return instances[Math.floor(chance(plan, 'instance', subject) * instances.length)]!;
+}
+
+async function send(plan: Plan, instances: Instance[], message: SoakMessage): Promise<Sent> {
+  return { ...message, ending: await pick(plan, instances, message.soakId).send(message) };
+}
+
 /** Runs every session's conversation side by side, and the disruptions in their midst. */
 export async function runLoad(
   plan: Plan,
@@ -17,32 +29,31 @@ export async function runLoad(
   disrupt: (instance: Instance, disruption: Disruption) => Promise<void>,
 ): Promise<Sent[]> {
   const sent: Sent[] = [];
-  const pick = (subject: string | number): Instance =>
-    instances[Math.floor(chance(plan, 'instance', subject) * instances.length)]!;
 
   async function converse(user: number, sessionId: string): Promise<void> {
     const sending: Promise<unknown>[] = [];
     for (let turn = 0; turn < plan.messagesPerSession; turn++) {
       const message = messageFor(user, sessionId, turn);
-      sending.push(
-        pick(message.soakId)
-          .send(message)
-          .then((ending) => sent.push({ ...message, ending })),
-      );
+      sending.push(send(plan, instances, message).then((ended) => sent.push(ended)));
       if (chance(plan, 'hasty', message.soakId) >= HASTY) await Promise.all(sending);
     }
     await Promise.all(sending);
   }
 
   async function disruptInTurn(): Promise<void> {
-    const gap = (USERS * SESSION_IDS.length * plan.messagesPerSession) / (plan.disruptions.length + 1);
+    const gap = (SESSIONS.length * plan.messagesPerSession) / (plan.disruptions.length + 1);
     for (const [index, disruption] of plan.disruptions.entries()) {
       while (sent.length < gap * (index + 1)) await sleep(5, undefined, { ref: false });
-      await disrupt(pick(index), disruption);
+      await disrupt(pick(plan, instances, index), disruption);
     }
   }
 
-  const users = Array.from({ length: USERS }, (_, user) => SESSION_IDS.map((sessionId) => converse(user, sessionId)));
-  await Promise.all([...users.flat(), disruptInTurn()]);
+  await Promise.all([...SESSIONS.map(({ user, sessionId }) => converse(user, sessionId)), disruptInTurn()]);
   return sent;
+}
+
+/** Under the load, jobs fall behind the turns. One more message after they have ended meets every kind of memory. */
+export function runClosingRound(plan: Plan, instances: Instance[]): Promise<Sent[]> {
+  const messages = SESSIONS.map(({ user, sessionId }) => messageFor(user, sessionId, plan.messagesPerSession));
+  return Promise.all(messages.map((message) => send(plan, instances, message)));
 }

@@ -20,7 +20,7 @@ export const SESSION_IDS = ['home', 'work'];
 const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
 
 export function planOf(seed: string, short: boolean): Plan {
-  if (short) return { seed, messagesPerSession: 10, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
+  if (short) return { seed, messagesPerSession: 8, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
   const disruptions = [ROUND, ROUND, ROUND, ROUND].flat();
   return { seed, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
 }

@@ -1,11 +1,11 @@
 import type { StorageConfig } from '../../lib/storage/engine';
 import { openStorage } from '../../lib/storage/storage';
 import { startModelServer } from '../../test/support/model-server';
-import { checkCoverage, checkIntegrity, checkJobs, checkLog, checkOutcomes, checkStored } from './checks';
+import { checkCoverage, checkDrained, checkIntegrity, checkJobs, checkLog, checkOutcomes, checkStored } from './checks';
 import { faultyModel } from './faulty-model';
 import { Findings } from './findings';
 import { Instance } from './instance';
-import { runLoad } from './load';
+import { runClosingRound, runLoad } from './load';
 import type { Disruption, Plan } from './plan';
 
 /** One run on an empty database: one Node-RED process on SQLite, two on PostgreSQL. */
@@ -24,12 +24,14 @@ export async function soak(plan: Plan, config: StorageConfig): Promise<Findings>
     const processes = config.engine === 'sqlite' ? 1 : 2;
     while (instances.length < processes) instances.push(await Instance.start(server.url, config));
     const sent = await runLoad(plan, instances, disrupt);
-    const outcomes = instances.flatMap((instance) => instance.outcomes());
-    const answered = checkOutcomes(sent, outcomes, findings);
-
     const storage = await openStorage(config);
     try {
-      await checkJobs(storage.db, answered, plan.drainMs, findings);
+      await checkDrained(storage.db, plan.drainMs, findings);
+      sent.push(...(await runClosingRound(plan, instances)));
+      await checkDrained(storage.db, plan.drainMs, findings);
+      const outcomes = instances.flatMap((instance) => instance.outcomes());
+      const answered = checkOutcomes(sent, outcomes, findings);
+      await checkJobs(storage.db, answered, findings);
       await checkStored(storage.db, answered, findings);
     } finally {
       await storage.close();
