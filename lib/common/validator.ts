@@ -1,7 +1,7 @@
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
 import { AgentError } from './agent-error';
 
-const ajv = new Ajv({ allowUnionTypes: true });
+const ajv = new Ajv({ allowUnionTypes: true, verbose: true });
 
 /** Names the place and the rule, as in "payload[2].role must be one of: user, assistant". */
 export function describeViolation(root: string, error: ErrorObject): string {
@@ -9,7 +9,9 @@ export function describeViolation(root: string, error: ErrorObject): string {
   const params: { allowedValues?: unknown[]; additionalProperty?: string } = error.params;
   if (params.allowedValues) return `${place} must be one of: ${params.allowedValues.join(', ')}`;
   if (params.additionalProperty) return `${place} has an unknown property "${params.additionalProperty}"`;
-  return `${place} ${error.message}`;
+  // A pattern tells people little, so our own schemas describe theirs.
+  const described: unknown = error.keyword === 'pattern' && error.parentSchema?.description;
+  return `${place} ${described ? `must be ${String(described)}` : error.message}`;
 }
 
 /** A check for one of our own input shapes. It is compiled on first use and throws `invalid-input`. */

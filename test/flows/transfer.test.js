@@ -94,6 +94,10 @@ describe('export and import', () => {
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort().reverse()) : value;
   const resaved = {
     'with a byte order mark and CRLF': () => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    'with its times in another zone and precision': () =>
+      text.replace(/(?<="(time|updatedAt)":")[^"]+/g, (time) =>
+        new Date(Date.parse(time) + 7_200_000).toISOString().replace('Z', '0000+02:00'),
+      ),
     'as UTF-16': () => Buffer.from(`\ufeff${text}`, 'utf16le'),
     'indented, with its keys in another order': () => JSON.stringify(exported, sortedKeys, '\t'),
   };
@@ -118,7 +122,10 @@ describe('export and import', () => {
       [text.replace('"facts":', 'facts:'), /not valid JSON at line 2/],
       [Buffer.from(text, 'latin1'), /not UTF-8/],
       [changed((file) => (file.version = 2)), /"version" 2, from a newer release/],
-      [changed((file) => (file.events[70].time = 'noon')), /events\[70\]\.time/],
+      [
+        changed((file) => (file.events[70].time = '2025-03-04 12:00')),
+        /events\[70\]\.time must be a time with its zone/,
+      ],
       [changed((file) => (file.graph.relationships[3].targetId = 'none')), /relationships\[3\]\.targetId/],
       [changed((file) => delete file.graph), /graph/],
     ];

@@ -40,4 +40,9 @@ export function optionalArguments<T extends object>(
 }
 
 /** A whole number, also as the text that a query string or a form gives. */
-export const COUNT = { type: ['integer', 'string'], minimum: 1, pattern: '^[1-9]\\d{0,8}$' };
+export const COUNT = {
+  description: 'a whole number',
+  type: ['integer', 'string'],
+  minimum: 1,
+  pattern: '^[1-9]\\d{0,8}$',
+};

@@ -6,6 +6,7 @@ import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { AgentError, messageOf } from '../../common/agent-error';
 import { formatCount, LIMITS } from '../../common/limits';
 import { type Section, SECTIONS } from './export-format';
+import { normaliseTimes } from './record-times';
 
 /** A record wraps a value that may itself be nested to the limit. */
 const MAX_DEPTH = LIMITS.jsonDepth + 12;
@@ -95,6 +96,7 @@ export class ExportReader {
     const index = this.counts.get(list) ?? 0;
     this.counts.set(list, index + 1);
     this.lastPlace = `${list}[${index}]`;
+    normaliseTimes(value);
     return { section, place: this.lastPlace, value };
   }
 }

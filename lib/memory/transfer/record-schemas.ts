@@ -13,8 +13,9 @@ const NAME = { type: 'string', minLength: 1, maxLength: LIMITS.nameChars };
 /** A user's own session is named after their id. */
 const SESSION = { ...NAME, maxLength: LIMITS.nameChars + 8 };
 const orNull = (schema: SchemaObject): SchemaObject => ({ ...schema, type: [schema.type as string, 'null'] });
-const GRAPH_ID = { type: 'string', pattern: '^[0-9a-z]{1,40}$' };
+const GRAPH_ID = { description: 'an id of lower-case letters and digits', type: 'string', pattern: '^[0-9a-z]{1,40}$' };
 const TIME = {
+  description: 'a time with its zone, such as 2025-03-04T17:30:00Z',
   type: 'string',
   pattern: '^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])T([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d\\.\\d{3}Z$',
 };
