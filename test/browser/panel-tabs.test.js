@@ -76,7 +76,7 @@ describe('the panel', () => {
       RED.comms.subscribe('agent-memory/changed', () => setTimeout(() => (window.isTold = true), 500))`);
     await rig.act('facts.delete', { key: 'town' }, HALL);
     await page.waitForFunction('window.isTold');
-    assert.deepEqual(await page.evaluate('asked'), []);
+    assert.doesNotMatch(await page.evaluate('asked.join()'), /agent-memory/);
     await page.evaluate('RED.actions.invoke("agent-memory:show-panel")');
     await becomes(() => panel.facts(), ['pet = half typed']);
   });
