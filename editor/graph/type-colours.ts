@@ -11,6 +11,14 @@ const PALETTE = [
   '#b5835f',
   '#c965cf',
   '#7488a6',
+  '#c0394f',
+  '#2b7f86',
+  '#d9cb45',
+  '#5a5fd0',
+  '#4f8030',
+  '#f2a9a0',
+  '#8fc7f0',
+  '#8c4f9c',
 ];
 const GOLDEN_DEGREES = 137.5;
 

@@ -62,6 +62,7 @@ describe('exploring in the Graph tab', () => {
     await graph.button('Garden', graph.pane).click();
     await graph.showsDetailsOf('Garden');
     await shows(graph.pane.locator('q'), 'The kitchen opens onto the garden.');
+    await graph.toggleLargeView();
     await graph.canvas.click({ position: await graph.lineNamed('opens onto') });
     await graph.showsDetailsOf('opens onto');
     await graph.button('Conversation').click();
@@ -69,7 +70,8 @@ describe('exploring in the Graph tab', () => {
   });
 
   it('selects with the arrow keys, and lists its shortcuts', async () => {
-    const graph = await fixture.openWith(HOME);
+    const relationships = [triple('Lamp', 'located_in', 'Kitchen'), triple('Lamp', 'warms', 'Lamp')];
+    const graph = await fixture.openWith({ relationships });
     const { keyboard } = graph.page;
     const [lamp, kitchen] = [await graph.circleNamed('Lamp'), await graph.circleNamed('Kitchen')];
     const [dx, dy] = [kitchen.x - lamp.x, kitchen.y - lamp.y];

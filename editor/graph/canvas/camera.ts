@@ -89,7 +89,7 @@ export class Camera {
     ];
     const [[left, right], [top, bottom]] = [span('x'), span('y')];
     const { width, height } = this.size;
-    const room = { x: width - Math.min(130, width * 0.2), y: height - Math.min(80, height * 0.24) };
+    const room = { x: width - Math.min(130, width * 0.26), y: height - Math.min(80, height * 0.24) };
     const scale = Math.min(SCALE.mostWhenFitting, room.x / (right - left), room.y / (bottom - top));
     return this.centredOn({ x: (left + right) / 2, y: (top + bottom) / 2 }, Math.max(SCALE.least, scale));
   }

@@ -1,15 +1,14 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { clearLines } from './clear-lines';
+import { centreOf, placeNewcomers, placeOnRing, turnLengthways } from './placing';
 import { type Circle, groupBy, type Line, type Point, type Scene } from './scene';
 
 const LINE_LENGTH = 85;
 const ELBOW_ROOM = 20;
 const REPULSION = -800;
 const GRAVITY = 0.045;
+const FEW_CIRCLES = 10;
 const CLUSTER_PULL = 0.15;
-const SEED_RING = 110;
-const NEWCOMER_SPACING = 30;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Until the layout has cooled to this, circles must be free to cross lines. */
 const UNTANGLED_ALPHA = 0.2;
 /** Among more lines than this, no place is clear of them. */
@@ -21,18 +20,6 @@ const HEAD_START = { untilAlpha: 0.25, ms: 120 };
 
 function stretchFor(aspect: number): number {
   return Math.min(STRETCH.most, Math.max(STRETCH.least, aspect));
-}
-
-function centreOf(points: Point[]): Point {
-  const mean = (axis: keyof Point): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return points.length > 0 ? { x: mean('x'), y: mean('y') } : { x: 0, y: 0 };
-}
-
-function placeAround(circle: Circle, centre: Point, index: number): void {
-  const distance = NEWCOMER_SPACING * Math.sqrt(index + 1);
-  circle.x = centre.x + distance * Math.cos(index * GOLDEN_ANGLE);
-  circle.y = centre.y + distance * Math.sin(index * GOLDEN_ANGLE);
-  circle.placed = true;
 }
 
 /** A force-directed layout in which entities of one type draw together. The caller steps it. */
@@ -52,10 +39,11 @@ export class Layout {
     this.clusters = [...groupBy(circles, (circle) => circle.type).values()];
     const newcomers = circles.filter((circle) => !circle.placed);
     const fresh = newcomers.length === circles.length;
-    if (fresh) this.seed();
-    else if (newcomers.length > 0) this.admit(newcomers);
+    if (fresh) placeOnRing(this.clusters.flat());
+    else if (newcomers.length > 0) this.admit();
     this.simulation.force('lines', null).nodes(circles);
     this.setForces(lines);
+    this.setGravity();
     if (fresh) this.tidy(aspect);
     if (fresh) this.runAhead();
   }
@@ -64,8 +52,8 @@ export class Layout {
   tidy(aspect: number): void {
     for (const circle of this.circles) circle.pinned = false;
     this.release();
-    const stretch = (this.stretch = stretchFor(aspect));
-    this.simulation.force('x', forceX(0).strength(GRAVITY / stretch)).force('y', forceY(0).strength(GRAVITY * stretch));
+    this.stretch = stretchFor(aspect);
+    this.setGravity();
     this.simulation.alpha(1);
   }
 
@@ -105,36 +93,24 @@ export class Layout {
     for (const circle of circles) if (!circle.pinned) Object.assign(circle, { fx: null, fy: null });
   }
 
-  /** On a ring in depth-first order, no two lines of a tree cross, so the forces have little to untangle. */
-  private seed(): void {
-    const order = new Set<Circle>();
-    function visit(circle: Circle): void {
-      if (order.has(circle)) return;
-      order.add(circle);
-      circle.neighbours.forEach(visit);
-    }
-    this.clusters.flat().forEach(visit);
-    const ring = SEED_RING * Math.sqrt(order.size);
-    for (const [position, circle] of [...order].entries()) {
-      const angle = (2 * Math.PI * position) / order.size;
-      Object.assign(circle, { x: ring * Math.cos(angle), y: ring * Math.sin(angle), placed: true });
-    }
+  private admit(): void {
+    if (!this.moving) this.hold(this.circles.filter(({ placed }) => placed));
+    placeNewcomers(this.circles, LINE_LENGTH + ELBOW_ROOM);
+    this.simulation.alpha(Math.max(0.7, this.simulation.alpha()));
   }
 
-  private admit(newcomers: Circle[]): void {
-    const settled = this.circles.filter((circle) => circle.placed);
-    if (!this.moving) this.hold(settled);
-    for (const [index, circle] of newcomers.entries()) {
-      const neighbours = [...circle.neighbours].filter((other) => other.placed);
-      const kin = neighbours.length > 0 ? neighbours : settled.filter((other) => other.type === circle.type);
-      placeAround(circle, centreOf(kin), index);
-    }
-    this.simulation.alpha(Math.max(0.7, this.simulation.alpha()));
+  /** A few circles lie flatter than many, so that the names on their lines fit in a low frame. */
+  private setGravity(): void {
+    const { stretch, circles } = this;
+    const flattening = 1 + (Math.max(0, stretch - 1) * FEW_CIRCLES) / (circles.length + 2);
+    this.simulation.force('x', forceX(0).strength(GRAVITY / stretch));
+    this.simulation.force('y', forceY(0).strength(GRAVITY * stretch * flattening));
   }
 
   private runAhead(): void {
     const deadline = performance.now() + HEAD_START.ms;
     while (this.simulation.alpha() > HEAD_START.untilAlpha && performance.now() < deadline) this.step();
+    turnLengthways(this.circles, this.stretch >= 1 ? 0 : Math.PI / 2);
   }
 
   private setForces(lines: Line[]): void {
