@@ -41,6 +41,8 @@ function shorten(text: string): string {
 
 /** 1 for below the circle, or -1 for above if a name there would hide fewer of its lines and arrows. */
 function clearerSide(circle: Circle): number {
+  // A line to itself is a loop on top.
+  if (circle.neighbours.has(circle)) return 1;
   let balance = 0;
   for (const other of circle.neighbours) {
     const down = other.y - circle.y;
