@@ -211,6 +211,7 @@ describe('node dialogs', () => {
     const parameters = { type: 'object', properties: { level }, additionalProperties: false };
     const page = await editor.open(flows(tool({ parameters })));
     await openDialog(page, 'lamp');
+    await page.getByText('No agent has this tool yet.').waitFor();
     await page.fill('#node-input-name', 'Lámpara on');
     assert.equal(await page.innerText('[data-part="tool-name"]'), 'lampara_on');
     await page.click('.agent-dialog .red-ui-editableList-addButton');

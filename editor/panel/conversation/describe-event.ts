@@ -58,7 +58,7 @@ function reviewResponse({ approved, expired, by, reason }: EventContents['review
   return { icon: approved ? 'check' : 'ban', title: t(`trace.${outcome}`), text: dotted(by, reason) };
 }
 
-function describe({ method, content }: MemoryEvent): Description {
+function describe({ agentId, method, content }: MemoryEvent): Description {
   const step = (icon: string, key: string, text?: string, failed?: boolean): Description => {
     return { icon, title: t(`trace.${key}`, content as Record<string, unknown>), text, failed };
   };
@@ -89,7 +89,11 @@ function describe({ method, content }: MemoryEvent): Description {
       return step('compress', 'summarised', counted('earlier', content.messages));
     case 'graph.merge': {
       const changes = graphChanges(content.counts) || t('trace.nothingNew');
-      return step('share-alt', 'merge', dotted(changes, ifAny('dropped', content.dropped.length)));
+      return step(
+        'share-alt',
+        content.graphOf === agentId ? 'merge' : 'sharedMerge',
+        dotted(changes, ifAny('dropped', content.dropped.length)),
+      );
     }
     case 'graph.error':
       return step('times-circle', content.willRetry ? 'learningRetried' : 'learningFailed', content.message, true);

@@ -83,12 +83,14 @@ export function Turn({ tab, turn, marked, onAnswered }: Props): JSX.Element {
       </div>
       <button type="button" class="am-unfold am-hint" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
         <Icon name={unfolded ? 'angle-down' : 'angle-right'} />
-        {dotted(
-          t('turn.trace'),
-          shortTime(turn.time),
-          tokens && counted('tokens', tokens),
-          turn.cleared && t('turn.cleared'),
-        )}
+        <span class="am-clip">
+          {dotted(
+            t('turn.trace'),
+            shortTime(turn.time),
+            tokens && counted('tokens', tokens),
+            turn.cleared && t('turn.cleared'),
+          )}
+        </span>
       </button>
       {unfolded && <Trace tab={tab} runId={turn.runId} />}
     </article>

@@ -80,7 +80,7 @@ export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
         <input placeholder="fact" {...bind('kind')} />
       </Field>
       <Field label={t('facts.value')}>
-        <textarea rows={tab.large ? 10 : 3} class={draft.format === 'json' ? 'am-json' : undefined} {...bind('text')} />
+        <textarea class={draft.format === 'json' ? 'am-json' : undefined} {...bind('text')} />
       </Field>
       <Failure error={saving.error} />
       <div class="am-actions">

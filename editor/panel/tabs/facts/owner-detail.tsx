@@ -22,8 +22,8 @@ export function OwnerDetail({ tab, id, onClose }: { tab: TabProps; id: string; o
     <>
       <DetailBar title={name} onBack={onClose}>
         {tab.canWrite && (
-          <Button icon={forgetting.busy ? 'spinner fa-spin' : 'eraser'} onClick={forget}>
-            {t('facts.forgetAsk')}
+          <Button icon={forgetting.busy ? 'spinner fa-spin' : 'eraser'} title={t('facts.forgetAsk')} onClick={forget}>
+            <span class="am-forget-label">{t('facts.forgetAsk')}</span>
           </Button>
         )}
       </DetailBar>
