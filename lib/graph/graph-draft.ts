@@ -1,3 +1,4 @@
+import { type RawBuilder, sql } from 'kysely';
 import { batchesOf } from '../common/batches';
 import { distinct } from '../common/collections';
 import { oneOf } from '../storage/one-of';
@@ -61,16 +62,14 @@ export class GraphDraft {
 
   /** Current and ended ones; with `types`, only of those. */
   async loadRelationships(column: 'id' | 'source_id' | 'target_id', ids: string[], types?: string[]): Promise<void> {
-    for (const batch of batchesOf(distinct(ids), IDS_PER_READ)) {
-      const all = this.tx
-        .selectFrom('_am_relationships')
-        .selectAll()
-        .where(oneOf(this.storage, column, batch));
-      const rows = await (types ? all.where(oneOf(this.storage, 'type', types)) : all).execute();
-      for (const relationship of rows.filter((row) => row.layer === this.layerId).map(toRelationship)) {
-        if (this.relationships.load(relationship)) this.putRelationship(relationship);
-      }
-    }
+    await this.loadRelationshipsWhere(column, ids, types ? oneOf(this.storage, 'type', types) : sql`true`);
+  }
+
+  /** Those of these types between the entities, which for a hub is far fewer than all that it has of a type. */
+  async loadRelationshipsAmong(entityIds: string[], types: string[]): Promise<void> {
+    const { storage } = this;
+    const wanted = sql<boolean>`${oneOf(storage, 'type', types)} and ${oneOf(storage, 'target_id', entityIds)}`;
+    await this.loadRelationshipsWhere('source_id', types.length > 0 ? entityIds : [], wanted);
   }
 
   /** With `origin`, only its claims. */
@@ -145,6 +144,16 @@ export class GraphDraft {
     const changes = { entities: entities.changes(), relationships: relationships.changes(), claims: claims.changes() };
     await writeChanges(this.storage, this.tx, this.graph, changes);
     return changes;
+  }
+
+  private async loadRelationshipsWhere(column: string, ids: string[], condition: RawBuilder<boolean>): Promise<void> {
+    for (const batch of batchesOf(distinct(ids), IDS_PER_READ)) {
+      const all = this.tx.selectFrom('_am_relationships').selectAll().where(condition);
+      const rows = await all.where(oneOf(this.storage, column, batch)).execute();
+      for (const relationship of rows.filter((row) => row.layer === this.layerId).map(toRelationship)) {
+        if (this.relationships.load(relationship)) this.putRelationship(relationship);
+      }
+    }
   }
 }
 

@@ -41,7 +41,11 @@ function withoutCredentials(items: GraphItems, dropped: DroppedItem[]): GraphIte
   return { ...items, entities: clean(items.entities), relationships: clean(items.relationships) };
 }
 
-async function loadFor(draft: GraphDraft, { speaker, source }: Merge, items: GraphItems): Promise<void> {
+async function loadFor(
+  draft: GraphDraft,
+  { speaker, source, exclusiveRelations }: Merge,
+  items: GraphItems,
+): Promise<void> {
   const triples = [...items.relationships, ...items.retractions];
   const names = [
     ...speakerNames(draft.graph.layer, speaker),
@@ -50,7 +54,11 @@ async function loadFor(draft: GraphDraft, { speaker, source }: Merge, items: Gra
   ];
   await draft.loadNamed(names, speaker.userId === null ? [] : [speaker.userId]);
   const entityIds = draft.entities.values().map(({ id }) => id);
-  await draft.loadRelationships('source_id', entityIds, distinct(triples.map(({ type }) => type)));
+  const types = distinct(triples.map(({ type }) => type));
+  await draft.loadRelationshipsAmong(entityIds, types);
+  // Only under an exclusive type does a relationship bear on those with other targets.
+  const exclusive = types.filter((type) => exclusiveRelations.includes(type));
+  if (exclusive.length > 0) await draft.loadRelationships('source_id', entityIds, exclusive);
   const relationships = draft.relationships.values();
   await draft.loadClaims([...entityIds, ...relationships.map(({ id }) => id)], originOf(source));
   // Only a merge that comes late needs to know who said what after it.

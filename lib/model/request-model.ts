@@ -29,7 +29,10 @@ function sdkOptions(model: LanguageModel, settings: ModelSettings, call: ModelCa
   return {
     model,
     system: call.system,
-    messages: call.messages,
+    // The SDK checks `messages` against its schema, which for a long history costs more than the rest of the call.
+    // Ours are built from typed events, so they go in where it does not look.
+    prompt: '',
+    prepareStep: () => ({ messages: call.messages }),
     tools: toolSet.length > 0 ? (Object.fromEntries(toolSet) as ToolSet) : undefined,
     // Text with a format asked for: the SDK's own parser cannot see through reasoning or prose around the JSON.
     output: format && {

@@ -37,6 +37,8 @@ export interface Engine {
   list(values: readonly string[] | readonly number[]): RawBuilder<unknown>;
   /** Resolves once the commit is on disk. */
   transaction<T>(work: (tx: Db) => Promise<T>): Promise<T>;
+  /** For work that is simply done again if a power cut loses it: the engine need not wait for the disk. */
+  unsyncedTransaction<T>(work: (tx: Db) => Promise<T>): Promise<T>;
   /** Excludes other transactions that lock the same key until this one ends. */
   lock(tx: Db, key: string): Promise<void>;
   /** Locks the selected rows, passing over those that another instance is claiming. */

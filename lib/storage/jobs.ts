@@ -99,11 +99,12 @@ function jobGone(): AgentError {
 
 /** Commits `work` together with the deletion of the job, and only while the job and its lease still exist. */
 export function completeJob<T>(storage: Storage, job: JobTicket, work: (tx: Db) => Promise<T>): Promise<T> {
-  return storage.leases.finish(job.lease, async (tx) => {
+  async function complete(tx: Db): Promise<T> {
     const { numDeletedRows } = await tx.deleteFrom('_am_jobs').where('id', '=', job.id).executeTakeFirst();
     if (!numDeletedRows) throw jobGone();
     return work(tx);
-  });
+  }
+  return storage.leases.finish(job.lease, complete, storage.unsyncedTransaction);
 }
 
 /** Schedules the next try, or leaves the job as failed. `record` runs in the same transaction. */

@@ -78,8 +78,8 @@ export class Leases {
   }
 
   /** Runs `work` in one transaction with the end of the lease, unless the lease was lost. */
-  async finish<T>(lease: Lease, work: (tx: Db) => Promise<T>): Promise<T> {
-    const result = await this.engine.transaction(async (tx) => {
+  async finish<T>(lease: Lease, work: (tx: Db) => Promise<T>, transaction = this.engine.transaction): Promise<T> {
+    const result = await transaction(async (tx) => {
       if (!(await this.remove(tx, lease))) throw leaseLost();
       return work(tx);
     });

@@ -1,12 +1,13 @@
+import { batchesOf } from '../../../lib/common/batches';
 import { milliseconds, ratioAtMost, type Row, STORED_MESSAGES, TURNS } from '../bench';
 import { benchAgent, IDS } from '../bench-node-red';
 import { entityAt, messageAt, questionAbout, range, triplesOf } from '../corpus';
+import type { Msg } from '../probe';
 import { medianTimes, type Subject } from '../timing';
 import { mastraTurns } from './plain-turn';
 
 const ENTITIES = 10_000;
 const RELATIONSHIPS = 30_000;
-const EVERYTHING = { persistentMemoryEnabled: true, recallEnabled: true };
 
 export const fullTurn: Row = {
   name: 'full-turn',
@@ -14,38 +15,46 @@ export const fullTurn: Row = {
   needsPeers: true,
   async measure(bench) {
     const red = await bench.nodeRed();
-    await red.deploy(benchAgent('learning', EVERYTHING), benchAgent('reading', { ...EVERYTHING, learn: false }));
+    await red.deploy(benchAgent('full', { persistentMemoryEnabled: true, recallEnabled: true }));
+    await red.store('full', range(STORED_MESSAGES));
+    const facts = range(20).map((n) => ({ key: `fact_${n}`, value: messageAt(n).text.slice(0, 40) }));
+    await red.run('full', 'facts.set', facts);
+    await red.run('full', 'graph.merge', { relationships: triplesOf(RELATIONSHIPS, ENTITIES) }, {});
 
-    async function turnsOf(agentId: string): Promise<Subject> {
-      await red.store(agentId, range(STORED_MESSAGES));
-      await red.run(
-        agentId,
-        'facts.set',
-        range(20).map((n) => ({ key: `fact_${n}`, value: messageAt(n).text.slice(0, 40) })),
-      );
-      await red.run(agentId, 'graph.merge', { relationships: triplesOf(RELATIONSHIPS, ENTITIES) }, {});
+    let asked = 0;
+    const question = (n: number): Msg => ({ payload: `${questionAbout(n)} And who is ${entityAt(n)}?`, ...IDS });
+
+    /** The turns of a burst follow each other at once. Its extractions end before the next burst, or Mastra, starts. */
+    function inBurstsOf(size: number): Subject {
       return bench.checked(
         async (indexes) => {
-          const messages = indexes.map((n) => ({ payload: `${questionAbout(n)} And who is ${entityAt(n)}?`, ...IDS }));
-          const times = await red.call('time', agentId, messages);
-          // A turn shares the machine with the extraction of the one before. Mastra's turns should not.
-          await red.run(agentId, 'flush');
+          const times: number[] = [];
+          for (const burst of batchesOf(indexes, size)) {
+            times.push(
+              ...(await red.call(
+                'time',
+                'full',
+                burst.map(() => question(asked++)),
+              )),
+            );
+            await red.run('full', 'flush');
+          }
           return times;
         },
         ['facts', 'graph', 'recalled'],
       );
     }
 
-    const { learning, reading, mastra } = await medianTimes(
-      { learning: await turnsOf('learning'), reading: await turnsOf('reading'), mastra: await mastraTurns(bench) },
+    const { alone, burst, mastra } = await medianTimes(
+      { alone: inBurstsOf(1), burst: inBurstsOf(TURNS.perRound), mastra: await mastraTurns(bench) },
       TURNS,
     );
     return [
-      { what: 'agent node, learning from each turn', figure: milliseconds(learning) },
-      { what: 'agent node, with learn: false', figure: milliseconds(reading) },
+      { what: 'agent node, after the last extraction', figure: milliseconds(alone) },
+      { what: 'agent node, during that extraction', figure: milliseconds(burst) },
       { what: 'Mastra', figure: milliseconds(mastra) },
-      { what: 'with learn: false / Mastra', figure: (reading / mastra).toFixed(2) },
-      ratioAtMost('learning / Mastra', learning / mastra, 1),
+      ratioAtMost('after / Mastra', alone / mastra, 1),
+      ratioAtMost('during / Mastra', burst / mastra, 1),
     ];
   },
 };

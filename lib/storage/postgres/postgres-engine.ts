@@ -35,6 +35,8 @@ function postgresEngine(pool: Pool): Engine {
     list: (values) =>
       sql`unnest(${values}::${sql.raw(typeof values[0] === 'number' ? 'bigint' : 'text')}[]) as list(value)`,
     transaction: (work) => db.transaction().execute(work),
+    // The server syncs while other connections go on, so waiting holds up no turn.
+    unsyncedTransaction: (work) => db.transaction().execute(work),
     async lock(tx, key) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(tx);
     },

@@ -30,6 +30,14 @@ function sqliteEngine(database: Database.Database): Engine {
     textIndex: sqliteTextIndex(db),
     list: (values) => sql`json_each(${JSON.stringify(values)}) as list`,
     transaction: (work) => db.transaction().execute(work),
+    unsyncedTransaction: (work) =>
+      db.connection().execute((connection) => {
+        database.pragma('synchronous = normal');
+        return connection
+          .transaction()
+          .execute(work)
+          .finally(() => database.pragma('synchronous = full'));
+      }),
     // One writer at a time needs no locks.
     lock: async () => {},
     skipLocked: (query) => query,
