@@ -49,7 +49,7 @@ export interface AdminAnswer {
   body: unknown;
 }
 
-/** Calls a route below `agent-memory/`. A Buffer is sent as it is, any other body as JSON. */
+/** Calls a route below `agent-memory/`. `route` is such as "GET agents". */
 export async function callAdmin(
   { adminUrl }: NodeRed,
   route: string,
@@ -60,10 +60,10 @@ export async function callAdmin(
     method,
     headers: {
       connection: 'close',
-      'content-type': Buffer.isBuffer(body) ? 'application/octet-stream' : 'application/json',
+      'content-type': 'application/json',
       ...(token && { authorization: `Bearer ${token}` }),
     },
-    body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
+    body: JSON.stringify(body),
   });
   const { status, headers } = response;
   return {
