@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { AgentError, messageOf } from '../common/agent-error';
@@ -15,6 +16,9 @@ interface Thread {
   rpc: BirpcReturn<ThreadFunctions, ClientFunctions>;
   exited: Promise<void>;
 }
+
+/** By default, the space for short-lived objects alone grows to 48 MB, which a small machine would miss. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 const clients = new Map<string, StorageClient>();
 
@@ -68,6 +72,9 @@ export class StorageClient {
     if (onProgress && progressId !== undefined) this.progressListeners.set(progressId, onProgress);
     try {
       const outcome = await this.thread.rpc.run(name, request, progressId);
+      // Node.js takes a port's messages for as long as they keep coming, so a caller that reads page after page
+      // would keep timers and sockets waiting.
+      await setImmediate();
       if ('error' in outcome) throw new AgentError(outcome.error.code, outcome.error.message);
       return outcome.value as ResultOf<N>;
     } finally {
@@ -82,7 +89,7 @@ export class StorageClient {
   }
 
   private startThread(): Thread {
-    const worker = new Worker(join(__dirname, 'thread.js'), { workerData: this.config });
+    const worker = new Worker(join(__dirname, 'thread.js'), { workerData: this.config, resourceLimits: THREAD_LIMITS });
     const functions: ClientFunctions = {
       changed: (change) => this.changeListeners.forEach((listener) => listener(change)),
       progressed: (progressId, progress) => this.progressListeners.get(progressId)?.(progress),

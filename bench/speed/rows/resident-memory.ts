@@ -29,11 +29,11 @@ export const residentMemory: Row = {
     const alone = await bench.nodeRed(false);
     const bare = await residentDuring(alone, alone.bareCalls);
     const red = await bench.nodeRed();
-    await red.deploy(benchAgent('agent'));
+    await red.deploy(benchAgent('busy'));
     const agent = await residentDuring(red, (indexes) =>
       red.call(
         'time',
-        'agent',
+        'busy',
         indexes.map((n) => ({ payload: questionAbout(n), sessionId: n % SESSIONS })),
       ),
     );
