@@ -10,7 +10,7 @@ function plant(size) {
   const ring = Array.from({ length: size }, (_, index) =>
     [1, 2].map((step) => triple(machine(index), 'feeds', machine(index + step))),
   );
-  return { relationships: [...ring.flat(), triple('Ladder', 'kept_in', 'Shed')] };
+  return { relationships: [...ring.flat(), triple('Ladder', 'kept_in', 'Shed'), triple('Shed', 'in', 'Yard')] };
 }
 
 describe('exploring in the Graph tab', () => {
@@ -151,14 +151,17 @@ describe('exploring in the Graph tab', () => {
     await becomes(() => graph.labels(), ['Kettle']);
   });
 
-  it('opens a big graph on a part and says so; search reaches the rest', async () => {
+  it('opens a big graph on a part and says so; search and a double click reach the rest', async () => {
     const graph = await fixture.openWith(plant(400));
-    await shows(graph.totals, 'of 402 entities');
+    await shows(graph.totals, 'of 403 entities');
     const { circles, labels } = await graph.picture();
-    assert.ok(circles.length >= 30 && circles.length < 402, `${circles.length} circles`);
+    assert.ok(circles.length >= 30 && circles.length < 403, `${circles.length} circles`);
     assert.ok(labels.every(({ text }) => text !== 'Shed'));
+    await graph.toggleLargeView();
     await graph.find('Ladder');
     await becomes(() => graph.labels(), ['Ladder', 'Shed', 'kept in']);
+    await graph.canvas.dblclick({ position: await graph.circleNamed('Shed') });
+    await eventually(async () => assert.ok((await graph.labels()).includes('Yard')));
   });
 
   it('moves while it settles, then draws nothing; hidden, it neither draws nor asks', async () => {

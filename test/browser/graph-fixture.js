@@ -5,6 +5,9 @@ const { eventually } = require('#support/eventually');
 const { GraphPage } = require('#support/graph-page');
 const { GraphDriver } = require('../flows/graph-driver');
 
+/** It takes a quarter of the editor's start. */
+const WITHOUT_CODE_EDITOR = { editorTheme: { codeEditor: { lib: 'basic' } } };
+
 class GraphFixture extends GraphDriver {
   /** Clicks the agent's brain in a freshly loaded editor. A new page would take three times as long. */
   async open() {
@@ -24,14 +27,16 @@ class GraphFixture extends GraphDriver {
   }
 }
 
-/** One Node-RED, model and page for a suite. */
+const fixture = new GraphFixture();
+after(() => Promise.all([fixture.browser?.close(), fixture.rig?.dispose()]));
+
+/** One Node-RED, model and page for all the Graph tab's suites. */
 function graphFixture() {
-  const fixture = new GraphFixture();
   before(async () => {
-    [fixture.rig, fixture.browser] = await Promise.all([AgentRig.start(), launchBrowser()]);
+    fixture.browser ??= await launchBrowser();
+    fixture.rig ??= await AgentRig.start({ settings: WITHOUT_CODE_EDITOR });
   });
   afterEach(() => assert.deepEqual(scriptErrorsOf(fixture.page).splice(0), []));
-  after(() => Promise.all([fixture.browser?.close(), fixture.rig?.dispose()]));
   return fixture;
 }
 

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { callAdmin } = require('#support/admin-api');
 const { action, agent, exposed } = require('#support/http-flows');
 const { useRig } = require('./use-rig');
 
@@ -46,18 +47,16 @@ class GraphDriver {
     return { names: entities.map(({ name }) => name).sort(), sentences: sentences.sort() };
   }
 
-  url(path, nodeId = 'agent') {
-    return `${this.rig.nodeRed.adminUrl}/agent-memory/agents/${nodeId}/${path}`;
-  }
-
-  post(path, body, { type = 'application/json', nodeId } = {}) {
-    return fetch(this.url(path, nodeId), { method: 'POST', headers: { 'content-type': type }, body });
+  /** For a body that `ask` cannot send. */
+  async postText(path, body, type = 'application/json') {
+    const url = `${this.rig.nodeRed.adminUrl}/agent-memory/agents/agent/${path}`;
+    return (await fetch(url, { method: 'POST', headers: { 'content-type': type, connection: 'close' }, body })).json();
   }
 
   /** The route's answer, or `{ status, error }`. With a body it is a POST. */
-  async ask(path, body, nodeId) {
-    const response = await (body ? this.post(path, JSON.stringify(body), { nodeId }) : fetch(this.url(path, nodeId)));
-    return response.ok ? response.json() : { status: response.status, ...(await response.json()) };
+  async ask(path, body, nodeId = 'agent') {
+    const answer = await callAdmin(this.rig.nodeRed, `${body ? 'POST' : 'GET'} agents/${nodeId}/${path}`, { body });
+    return answer.status === 200 ? answer.body : { status: answer.status, ...answer.body };
   }
 
   /** As `ask`, but a refusal fails the test. */

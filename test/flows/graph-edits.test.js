@@ -202,8 +202,7 @@ describe('editing a graph over HTTP', () => {
     const before = await everything();
     assertError(await graph.ask('graph/edits', { edit: await merging('Deep', 'Long') }), 'limit-exceeded', /32,000/);
     const bottomless = `{"edit":{"action":"saveEntity","name":"Pit","properties":{"k":${'['.repeat(20_000)}${']'.repeat(20_000)}}}}`;
-    const response = await graph.post('graph/edits', bottomless);
-    assertError(await response.json(), 'limit-exceeded', /64/);
+    assertError(await graph.postText('graph/edits', bottomless), 'limit-exceeded', /64/);
     assert.deepEqual(await everything(), before);
   });
 

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { callAdmin } = require('#support/admin-api');
 const { HOME, OTHER_AGENT, useGraph } = require('./graph-driver');
 const { assertError } = require('./use-rig');
 
@@ -9,12 +10,12 @@ describe('export, import and erasure over HTTP', () => {
     await graph.load(HOME);
     await graph.learn('A kettle.', { entities: [{ name: 'Kettle' }] }, { userId: 'a' });
     const before = await graph.stored();
-    const download = await fetch(graph.url('export?all=true'));
+    const download = await callAdmin(graph.rig.nodeRed, 'GET agents/agent/export?all=true');
     assert.match(download.headers.get('content-disposition'), /^attachment/);
-    const file = await download.text();
+    const file = JSON.stringify(download.body);
 
     await graph.reset();
-    const upload = async (body, type) => (await graph.post('import', body, { type })).json();
+    const upload = (body, type) => graph.postText('import', body, type);
     assertError(await upload(file.slice(0, -20), 'application/octet-stream'), 'invalid-input');
     assertError(await upload('a=b', 'application/x-www-form-urlencoded'), 'invalid-input', /octet-stream/);
     assert.deepEqual((await graph.stored()).names, []);
@@ -42,7 +43,7 @@ describe('export, import and erasure over HTTP', () => {
   it("deletes an agent's memory only once the agent has left the flows", async () => {
     await graph.load(HOME, { nodes: OTHER_AGENT });
     await graph.rig.act('graph.merge', { entities: [{ name: 'Oven' }] }, {}, '/other');
-    const remove = async () => (await fetch(graph.url('stored-agents/other'), { method: 'DELETE' })).json();
+    const remove = async () => (await callAdmin(graph.rig.nodeRed, 'DELETE agents/agent/stored-agents/other')).body;
     const stored = async () =>
       (await graph.call('stored-agents')).map(({ agentId, entities, deployed }) => [agentId, entities, deployed]);
     assertError(await remove(), 'in-use');

@@ -1,7 +1,8 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import { groupBy } from '../../../lib/common/collections';
 import { clearLines } from './clear-lines';
 import { centreOf, placeNewcomers, placeOnRing, turnLengthways } from './placing';
-import { type Circle, groupBy, type Line, type Point, type Scene } from './scene';
+import type { Circle, Line, Point, Scene } from './scene';
 
 const LINE_LENGTH = 85;
 const ELBOW_ROOM = 20;

@@ -1,4 +1,5 @@
 import type { SimulationNodeDatum } from 'd3-force';
+import { groupBy } from '../../../lib/common/collections';
 
 const SMALLEST_RADIUS = 7;
 const RADIUS_RANGE = 17;
@@ -54,15 +55,6 @@ export interface Scene {
   /** Best connected first. */
   circles: Circle[];
   lines: Line[];
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 function bendParallels(lines: Line[]): void {
