@@ -22,4 +22,7 @@ export function followDeploys({ events }: NodeAPI): void {
   events.on('flows:stopping', unsettle);
   events.on('flows:starting', unsettle);
   events.on('flows:started', settle);
+  events.on('runtime-event', ({ id, payload }: { id: string; payload?: { error?: string } }) => {
+    if (id === 'runtime-state' && payload?.error) deployment.stall();
+  });
 }

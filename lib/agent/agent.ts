@@ -127,6 +127,12 @@ export class Agent implements AgentHandle {
 
   onDeployed(): void {
     for (const problem of shareProblems(this)) this.warn(problem);
+    for (const subAgent of this.settings.subAgentIds.flatMap((id) => this.findAgent(id) ?? [])) {
+      if (this.settings.memory.scope !== 'user' || subAgent.settings.memory.scope === 'user') continue;
+      this.warn(
+        `The sub-agent "${subAgent.settings.name}" has Session scope, so users who send one session id share its memory. Give it User scope, as this agent has.`,
+      );
+    }
     const [first, ...others] = twinsOf(this);
     if (first === this && others.length > 0) {
       const ids = others.map((twin) => twin.placement.nodeId).join(', ');

@@ -16,6 +16,8 @@ export interface PromptParts {
 export interface Prompt {
   system: string;
   messages: ModelMessage[];
+  /** How many of the latest turns are in `messages`. */
+  turns: number;
   supplied: MemorySupplied;
   warnings: string[];
 }
@@ -94,6 +96,7 @@ export function composePrompt(parts: PromptParts): Prompt {
   return {
     system,
     messages: [...history, ...current],
+    turns: parts.history.length - first,
     warnings,
     supplied: {
       facts: memory.facts.lines.length,

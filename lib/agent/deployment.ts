@@ -16,10 +16,10 @@ export class Deployment<Agent extends AgentHandle = AgentHandle> {
   readonly agents = new Map<string, Agent>();
   readonly tools = new Map<string, FlowTool>();
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private settled = false;
+  private state: 'deploying' | 'stalled' | 'settled' = 'deploying';
 
   get isSettled(): boolean {
-    return this.settled;
+    return this.state === 'settled';
   }
 
   findAgent(from: Placement, id: string): Agent | undefined {
@@ -32,17 +32,33 @@ export class Deployment<Agent extends AgentHandle = AgentHandle> {
 
   /** Nodes are being stopped or started: until `settle`, one that is missing may only be on its way. */
   unsettle(): void {
-    this.settled = false;
+    this.state = 'deploying';
   }
 
   settle(): void {
-    this.settled = true;
+    this.state = 'settled';
     for (const agent of this.agents.values()) agent.onDeployed();
-    this.events.emit('settled');
+    this.events.emit('change');
   }
 
+  /** A node type is missing, so the changed flows stay stopped. The others run on, and must not wait for them. */
+  stall(): void {
+    if (this.isSettled) return;
+    this.state = 'stalled';
+    this.events.emit('change');
+  }
+
+  /** Every node that will run is running. */
+  async whenAtRest(signal?: AbortSignal): Promise<void> {
+    while (this.state === 'deploying') await this.nextChange(signal);
+  }
+
+  /** Every deployed node is running, so one that is missing is really gone. */
   async whenSettled(signal?: AbortSignal): Promise<void> {
-    if (this.settled) return;
-    await once(this.events, 'settled', { signal }).catch(() => signal?.throwIfAborted());
+    while (!this.isSettled) await this.nextChange(signal);
+  }
+
+  private async nextChange(signal?: AbortSignal): Promise<void> {
+    await once(this.events, 'change', { signal }).catch(() => signal?.throwIfAborted());
   }
 }

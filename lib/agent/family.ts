@@ -1,3 +1,4 @@
+import { AgentError } from '../common/agent-error';
 import type { AgentHandle } from './agent-handle';
 import { twinsOf } from './graph-access';
 
@@ -15,5 +16,15 @@ export function familyOf(agent: AgentHandle): AgentHandle[] {
 export function distinctFamilyOf(agent: AgentHandle): AgentHandle[] {
   return familyOf(agent).filter(
     (member, index, all) => !all.slice(0, index).some((other) => twinsOf(member).includes(other)),
+  );
+}
+
+/** Where the memory of a sub-agent that is not running lies is unknown, so nobody may be told that all was covered. */
+export function checkFamilyRuns(agent: AgentHandle, consequence: string): void {
+  const absent = familyOf(agent).flatMap((member) => member.settings.subAgentIds.filter((id) => !member.findAgent(id)));
+  if (absent.length === 0) return;
+  throw new AgentError(
+    'invalid-config',
+    `The sub-agent "${absent[0]}" is not running, so ${consequence}. Enable or mend it, or take it off the agent's list, and run this again.`,
   );
 }

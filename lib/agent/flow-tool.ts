@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { AgentError } from '../common/agent-error';
+import { LRUCache } from 'lru-cache';
+import { AgentError, ForgottenError } from '../common/agent-error';
 import type { Json } from '../common/json';
 import type { RunInfo, TurnMessage } from './turn-types';
 import type { UserSchema } from './user-schema';
@@ -35,6 +36,13 @@ export function findOpenCall(token: unknown): Omit<OpenCall, 'tool'> | undefined
   return typeof token === 'string' ? openCalls.get(token) : undefined;
 }
 
+const forgottenCalls = new LRUCache<string, true>({ max: 1_000 });
+
+/** A tool's flow runs on after its turn was forgotten, and must not write the memory back. */
+export function isForgottenCall(token: unknown): boolean {
+  return typeof token === 'string' && forgottenCalls.has(token);
+}
+
 /** A flow that an agent may call. `emit` starts the flow; its end finds the call again by the token. */
 export class FlowTool {
   constructor(
@@ -57,7 +65,10 @@ export class FlowTool {
           settle(value);
         };
       const fail = closing<unknown>(reject);
-      const abort = (): void => fail(signal.reason);
+      const abort = (): void => {
+        if (signal.reason instanceof ForgottenError) forgottenCalls.set(token, true);
+        fail(signal.reason);
+      };
       const timer = setTimeout(
         () => fail(new AgentError('timeout', `The tool timed out: it did not answer within ${timeoutMs / 1000} s.`)),
         timeoutMs,

@@ -35,7 +35,7 @@ export function sharedOwners(agent: AgentHandle, caller: Caller): { owners: Agen
 }
 
 /** The other agents whose graphs the agent's turns are extracted into. */
-export function writableOwners(agent: AgentHandle, anonymous: boolean): AgentHandle[] {
+function writableOwners(agent: AgentHandle, anonymous: boolean): AgentHandle[] {
   const writes = ({ owner, permission }: Grant<AgentHandle>): boolean =>
     permission === 'write' && owner.client === agent.client;
   return resolveShares(agent.neighbours(), agent.placement, anonymous)

@@ -1,5 +1,5 @@
 import { Poller } from '../background/poller';
-import { AgentError } from '../common/agent-error';
+import { AgentError, toAgentError } from '../common/agent-error';
 import type { Caller } from '../memory/memory-ref';
 import type { AnsweredRun, ReviewAnswer } from '../memory/reviews';
 import type { AgentHandle } from './agent-handle';
@@ -76,10 +76,22 @@ export class ReviewDesk {
     const answers = new Map(run.answers.map((answer) => [answer.id, answer]));
     const result = runner
       .resume(state, answers, arrival)
+      .catch((error: unknown) => this.giveUpIfHopeless(state, error))
       .finally(() => this.agent.client.call('releaseLease', { lease: run.lease }).catch(() => {}));
     const ended: Promise<unknown> = result.catch(() => {}).then(() => this.resuming.delete(ended));
     if (runner === this.agent) this.resuming.add(ended);
     return result;
+  }
+
+  /** A run that is still stored as paused is tried again, which helps only when the cause passes. */
+  private async giveUpIfHopeless({ caller, runId }: RunState, thrown: unknown): Promise<never> {
+    const { code, message } = toAgentError(thrown, 'model-error');
+    if (['interrupted', 'storage-error', 'busy'].includes(code)) throw thrown;
+    const { client, settings } = this.agent;
+    await client
+      .call('abandonRun', { memory: settings.memory, caller, runId, error: { code, message } })
+      .catch(() => {});
+    throw thrown;
   }
 
   private resumeUnasked(run: AnsweredRun): void {

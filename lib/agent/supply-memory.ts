@@ -5,14 +5,17 @@ import { readableGraph, sharedOwners } from './graph-access';
 import type { GraphSection, MemoryBlocks } from './memory-blocks';
 import type { TurnMessage } from './turn-types';
 
-type Question = Pick<TurnMessage, 'text' | 'caller' | 'userName'>;
+type Question = Pick<TurnMessage, 'text' | 'caller' | 'userName'> & { instruction?: string };
+
+/** For the date line and the blocks' own words. */
+const FRAME_CHARS = 500;
 
 export function recalls({ settings }: AgentHandle): boolean {
   return settings.recallEnabled && settings.context !== 'none';
 }
 
 /** What to read from the agent's own database for a message. */
-export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): MemoryQuery {
+export function memoryQuery(agent: AgentHandle, { text, caller, userName, instruction = '' }: Question): MemoryQuery {
   const { memory, context, contextSize, graphEnabled, memoryBudget } = agent.settings;
   const messages = { full: Infinity, summary: Infinity, lastn: contextSize, none: 0 }[context];
   return {
@@ -21,6 +24,11 @@ export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Ques
     query: text,
     speaker: { userId: caller.userId, name: userName },
     history: { messages, chars: agent.model.maxPromptChars },
+    reservedChars:
+      FRAME_CHARS +
+      instruction.length +
+      text.length +
+      (agent.settings.recallEnabled && sharedOwners(agent, caller).owners.length > 0 ? memoryBudget : 0),
     withSummary: context === 'summary',
     withRecall: recalls(agent),
     graph: graphEnabled ? readableGraph(agent, caller) : null,

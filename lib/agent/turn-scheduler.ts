@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { AgentError } from '../common/agent-error';
+import { AgentError, ForgottenError } from '../common/agent-error';
 import { formatCount, LIMITS } from '../common/limits';
 import { type Caller, historyUser } from '../memory/memory-ref';
 import type { AgentHandle } from './agent-handle';
@@ -26,7 +26,7 @@ interface ActiveTurn {
   ended?: Promise<unknown>;
 }
 
-export function flowStopped(): AgentError {
+function flowStopped(): AgentError {
   return new AgentError(
     'interrupted',
     'The flow was stopped or redeployed before the turn ended. Send the message again.',
@@ -69,7 +69,7 @@ export class TurnScheduler {
   async discard(matches: (caller: Caller) => boolean): Promise<void> {
     const turns = [...this.active].filter((turn) => matches(turn.caller));
     for (const turn of turns) turn.discarded = true;
-    await this.end(turns, new AgentError('interrupted', 'The session or user was forgotten before the turn ended.'));
+    await this.end(turns, new ForgottenError());
   }
 
   async close(): Promise<void> {
@@ -147,7 +147,7 @@ export class TurnScheduler {
     this.running += 1;
     try {
       this.report();
-      await this.deployment.whenSettled(signal);
+      await this.deployment.whenAtRest(signal);
       // Across instances, a circle of waiting turns cannot be seen, so a turn that others wait for gives up in time.
       const patienceMs = whenBusy === 'reject' ? 0 : held.length > 0 ? settings.timeoutMs : Infinity;
       const heldSessions = [...held, session];

@@ -7,21 +7,13 @@ import type { ModelPart } from '../memory/event-types';
 import type { ReviewRequest } from '../memory/reviews';
 import type { ModelAnswer } from '../model/model-types';
 import type { AgentHandle } from './agent-handle';
-import { composePrompt } from './compose-prompt';
+import { askModel, type TurnSetup } from './ask-model';
 import { extractionJobs } from './graph-access';
-import { joinBlocks, type MemoryBlocks } from './memory-blocks';
-import type { Toolbox, TurnContext } from './offered-tool';
-import { replayTurn } from './replay';
-import { correctionRequest, formatOf, parseReply, schemaInstruction } from './structured-reply';
+import type { Toolbox } from './offered-tool';
+import { correctionRequest, parseReply } from './structured-reply';
 import { resumeCalls, runCalls, storableInput } from './tool-step';
 import { toolboxOf } from './toolbox';
-import type { Answers, Arrival, ToolCall, TurnResult } from './turn-types';
-
-export interface TurnSetup extends TurnContext {
-  blocks: MemoryBlocks;
-  history: ModelMessage[][];
-  onText: Arrival['onText'];
-}
+import type { Answers, ToolCall, TurnResult } from './turn-types';
 
 type StepAnswer = ModelAnswer & { calls: ToolCall[] };
 
@@ -38,12 +30,15 @@ export class Turn {
     const { state } = setup.journal;
     const { maxIterations } = this.agent.settings;
     let reviews = answers ? await resumeCalls(state, answers, this.toolbox(), setup) : [];
+    let saidWhileWriting = '';
     while (reviews.length === 0) {
       if (state.iterations > 0) await this.refreshFacts();
       const isLast = state.iterations + 1 >= maxIterations;
       const toolbox: Toolbox = isLast ? new Map() : this.toolbox();
       const answer = await this.ask(toolbox, isLast, []);
-      if (answer.calls.length === 0) return this.reply(answer, isLast);
+      // Some models answer while they note a fact, and then have nothing to add.
+      if (answer.calls.length === 0) return this.reply({ ...answer, text: answer.text || saidWhileWriting }, isLast);
+      saidWhileWriting = answer.calls.every(({ tool }) => tool === 'memory_write') ? answer.text : '';
       reviews = await runCalls(answer.calls, toolbox, setup);
     }
     return this.pause(reviews);
@@ -63,32 +58,10 @@ export class Turn {
   /** `isFinal` ignores any tool call; `correction` follows the turn's own messages and is not kept. */
   private async ask(toolbox: Toolbox, isFinal: boolean, correction: ModelMessage[]): Promise<StepAnswer> {
     const { model, settings } = this.agent;
-    const { journal, blocks, history, signal, onText } = this.setup;
+    const { journal } = this.setup;
     const { state } = journal;
-    const { outputSchema } = settings;
-    const { system, messages, supplied, warnings } = composePrompt({
-      instruction: joinBlocks([state.instruction, outputSchema ? schemaInstruction(outputSchema) : '']),
-      memory: blocks,
-      history,
-      current: [...replayTurn(state.transcript), ...correction],
-      now: new Date(),
-      maxChars: model.maxPromptChars,
-    });
-    for (const warning of warnings) journal.warn(warning);
-
-    const answer = await model.call({
-      system,
-      messages,
-      tools: [...toolbox].map(([name, { description, parameters }]) => ({
-        name,
-        description,
-        schema: parameters.schema,
-      })),
-      format: outputSchema ? formatOf(outputSchema) : undefined,
-      timeoutMs: settings.timeoutMs,
-      signal,
-      onText: onText && ((piece) => onText(piece, journal.info)),
-    });
+    const { answer, prompt } = await askModel(this.agent, this.setup, toolbox, correction);
+    const { system, messages, supplied } = prompt;
 
     const step = (state.iterations += 1);
     const { usage, durationMs } = answer;

@@ -39,6 +39,7 @@ export class Upkeep {
       isAllowed: (job, signal) => this.isAllowed(job, signal),
       onJobEnded: () => this.wakeNeighbours(),
       onError,
+      warn: (message) => agent.warn(message),
     });
     this.retention = new Poller(() => this.applyRetention(), onError);
     this.revocation = new Poller(() => this.dropUnsharedJobs(), onError);

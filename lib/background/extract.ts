@@ -1,6 +1,6 @@
 import { groundItems } from '../graph/grounding';
 import type { ExtractionTurn, GraphRef } from '../graph/types';
-import { extractionRequest } from './extraction-request';
+import { EXAMPLE_NAMES, extractionRequest } from './extraction-request';
 import type { JobContext, JobPayload } from './job-context';
 import { parseExtraction } from './parse-extraction';
 
@@ -21,7 +21,7 @@ export async function extract({ job, client, report, ask, isAllowed }: JobContex
   const related = await client.call('relatedGraph', { graph, speaker, text });
   const { system, prompt, schemaName, schema } = extractionRequest(turn, related);
   const parsed = parseExtraction((await ask({ system, prompt, format: { name: schemaName, schema } })).text);
-  const { items, dropped } = groundItems(parsed.items, turn);
+  const { items, dropped } = groundItems(parsed.items, turn, EXAMPLE_NAMES);
 
   if (!(await isAllowed())) return client.call('discardJob', report);
   const source = { agentId: job.agentId, runId: job.runId ?? job.id, ...report.caller, time };

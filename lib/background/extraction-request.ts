@@ -25,6 +25,8 @@ Example, for "I joined Zentrova, a pump maker, and gave up rooibos":
 
 Answer with JSON of that shape only.`;
 
+export const EXAMPLE_NAMES = ['zentrova', 'rooibos'];
+
 const TEXT = { type: 'string' };
 
 /** Strict mode wants every field required and no free-form object. */

@@ -24,6 +24,7 @@ export interface JobRunnerOptions {
   /** A job has ended, so the next of its queue may run, whichever agent's it is. */
   onJobEnded(): void;
   onError(error: unknown): void;
+  warn(message: string): void;
 }
 
 /** Works through one agent's durable jobs. */
@@ -77,7 +78,10 @@ export class JobRunner {
     } catch (thrown) {
       const { code, message } = toAgentError(thrown, 'model-error');
       try {
-        if (code !== 'interrupted') await client.call('failJob', { ...context.report, message });
+        if (code === 'interrupted') return;
+        const { willRetry } = await client.call('failJob', { ...context.report, message });
+        if (!willRetry)
+          this.options.warn(`A background ${job.kind} has failed for good; the Graph tab can retry it. ${message}`);
       } catch (error) {
         if (toAgentError(error, 'storage-error').code !== 'interrupted') throw error;
       } finally {

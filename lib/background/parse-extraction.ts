@@ -21,13 +21,29 @@ function isWhole(text: string): boolean {
   return text.length <= MAX_REPAIRED_CHARS && count('{') === count('}') && count('[') === count(']');
 }
 
+/** A model that was not held to the schema may answer with one bare list, or an empty one. */
+function listsOf(items: Record<string, unknown>[]): Record<string, unknown> {
+  return { entities: items.filter((item) => 'name' in item), relationships: items.filter((item) => !('name' in item)) };
+}
+
+function isBareList(value: unknown): value is Record<string, unknown>[] {
+  return Array.isArray(value) && value.every(isRecord);
+}
+
 /** Small models wrap their JSON in prose and fences, and leave stray commas in it. */
 export function parseExtraction(text: string): { items: GraphItems; dropped: DroppedItem[] } {
   const candidates = jsonCandidatesIn(text);
   const isAnswer = (value: unknown): value is Record<string, unknown> =>
     hasItemLists(value) || (isRecord(value) && Object.keys(value).length === 0);
+  const values = candidates.map((candidate) => parsed(candidate, String));
+  // Only the whole text or a whole fence: a list within may be a piece of an answer that was cut off.
+  const list = [text, text.split('```')[1]?.replace(/^json/i, '') ?? '']
+    .map((whole) => parsed(whole, String))
+    .find(isBareList);
   const answer =
-    candidates.map((candidate) => parsed(candidate, String)).find(isAnswer) ??
+    values.find(hasItemLists) ??
+    (list && listsOf(list)) ??
+    values.find(isAnswer) ??
     (isWhole(text) ? candidates.map((candidate) => parsed(candidate, jsonrepair)).find(hasItemLists) : undefined);
   if (!answer) {
     throw new AgentError(

@@ -23,6 +23,12 @@ export class AgentError extends Error {
   }
 }
 
+export class ForgottenError extends AgentError {
+  constructor() {
+    super('interrupted', 'The session or user was forgotten before the turn ended.');
+  }
+}
+
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   if (typeof error === 'object' && error !== null && 'message' in error) return String(error.message);

@@ -1,12 +1,20 @@
 import { AgentError } from './agent-error';
 import { checkLength, LIMITS } from './limits';
 
+export type Scope = 'session' | 'user';
+
+/** Who is talking. */
+export interface Caller {
+  sessionId: string;
+  userId: string | null;
+}
+
 const USER_SESSION_PREFIX = '~user:';
 
 export const DEFAULT_SESSION = 'default';
 
 /** The one session of a user who sends no session id. Nobody else may name it: see `parseSessionId`. */
-export function sessionOfUser(userId: string): string {
+function sessionOfUser(userId: string): string {
   return USER_SESSION_PREFIX + userId;
 }
 
@@ -54,9 +62,6 @@ export function parseName(what: string, value: unknown): string | null {
 }
 
 /** Who is talking when the session is automatic: the given session, else the user's own, else the default. */
-export function callerOf(
-  sessionId: string | null,
-  userId: string | null,
-): { sessionId: string; userId: string | null } {
+export function callerOf(sessionId: string | null, userId: string | null): Caller {
   return { sessionId: sessionId ?? (userId === null ? DEFAULT_SESSION : sessionOfUser(userId)), userId };
 }

@@ -1,9 +1,9 @@
 export const MASK = '[redacted]';
 
-/** Every quantifier is bounded or ends the pattern, so a hostile message cannot make the scan quadratic. */
+/** Every quantifier is bounded, or ends at the next header or with the pattern, so a hostile message cannot make the scan quadratic. */
 const SECRET_FORMATS: Record<string, RegExp> = {
   'a private key':
-    /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[A-Za-z0-9+/=\s\\:,.]|-(?!----))*(?:-----END [A-Z0-9 ]{0,50}-----)?/,
+    /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]*(?:-(?!----)[^-]*)*-----END [A-Z0-9 ]{0,50}-----|(?:(?:\s|\\[nr]){0,20}[A-Za-z0-9+/=]{20,})+)/,
   'an API key':
     /sk-(?:proj-|ant-|or-|svcacct-|admin-)[\w-]{20,}|sk-[A-Za-z0-9]{20,}[\w-]*|gsk_[A-Za-z0-9]{40,}|xai-[A-Za-z0-9]{40,}/,
   'an AWS access key': /(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])/,

@@ -6,6 +6,8 @@ import type { Entity } from './records';
 
 /** A name is found by its first words, so a message needs only this many lookups for each of its words. */
 export const LEAD_WORDS = 3;
+/** For when very many names start alike. */
+export const LONG_LEAD_WORDS = 8;
 
 export function nameTerm(name: string): string {
   return `=${keyOf(nameKey(name)).slice(0, 24)}`;
@@ -15,8 +17,8 @@ export function speakerTerm(userId: string): string {
   return `@${keyOf(userId).slice(0, 24)}`;
 }
 
-export function leadTerm(words: string[]): string {
-  return `^${words.slice(0, LEAD_WORDS).join(' ')}`;
+export function leadTerm(words: string[], size = LEAD_WORDS): string {
+  return `^${words.slice(0, size).join(' ')}`;
 }
 
 export function namesOf(entity: Entity): string[] {
@@ -29,6 +31,9 @@ export function identityTerms(entity: Entity): string[] {
 }
 
 export function termsOfEntity(entity: Entity): string[] {
-  const mentions = namesOf(entity).flatMap((name) => [leadTerm(wordsOf(name)), ...keyTermsOf(name)]);
+  const mentions = namesOf(entity).flatMap((name) => [
+    ...[LEAD_WORDS, LONG_LEAD_WORDS].map((size) => leadTerm(wordsOf(name), size)),
+    ...keyTermsOf(name),
+  ]);
   return distinct([...identityTerms(entity), ...mentions]);
 }

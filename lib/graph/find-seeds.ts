@@ -4,7 +4,7 @@ import { gistOf } from '../common/text';
 import { isStopWord, keyTermsOf, wordsOf } from '../common/words';
 import { oneOf } from '../storage/one-of';
 import type { Storage } from '../storage/storage';
-import { LEAD_WORDS, leadTerm, namesOf, speakerTerm } from './entity-terms';
+import { LEAD_WORDS, leadTerm, LONG_LEAD_WORDS, namesOf, speakerTerm } from './entity-terms';
 import type { Entity } from './records';
 import { toEntity } from './rows';
 import type { Speaker } from './types';
@@ -27,10 +27,10 @@ export interface Seed {
   weight: number;
 }
 
-function leadsIn(words: string[]): string[] {
+function leadsIn(words: string[], longest = LEAD_WORDS): string[] {
   const leads: string[] = [];
   for (let start = 0; start < words.length; start++) {
-    for (let size = 1; size <= LEAD_WORDS; size++) leads.push(leadTerm(words.slice(start, start + size)));
+    for (let size = 1; size <= longest; size++) leads.push(leadTerm(words.slice(start, start + size), size));
   }
   return leads;
 }
@@ -70,7 +70,12 @@ export async function findSeeds(storage: Storage, layerIds: string[], question: 
   const leads = distinct([speakerLead, ...leadsIn(words), ...leadsIn(recentWords)]);
   const terms = keyTermsOf(query);
   const ids: string[] = [];
-  for (const layer of layerIds) ids.push(...(await entityIdsFor(storage, layer, leads, terms)));
+  for (const layer of layerIds) {
+    const found = await entityIdsFor(storage, layer, leads, terms);
+    // The limit may have cut off the very entity that is named, so then each telling phrase is looked up alone.
+    const phrases = found.length >= MAX_ENTITIES_PER_LEAD && distinct([...leads, ...leadsIn(words, LONG_LEAD_WORDS)]);
+    ids.push(...found, ...(phrases ? await entityIdsFor(storage, layer, [speakerLead], phrases) : []));
+  }
 
   const [said, saidEarlier, termSet] = [phraseOf(words), phraseOf(recentWords), new Set(terms)];
   const candidates = (await readEntities(storage, distinct(ids))).map((entity) => ({

@@ -1,10 +1,14 @@
 import { wordsOf } from '../common/words';
+import { nameKey } from './names';
 import { describeItem } from './parse-items';
 import { namesSpeaker } from './speaker';
 import type { DroppedItem, EntityItem, ExtractionTurn, GraphItems, RelationshipItem } from './types';
 
 /** "tomato" occurs in "tomatoes", but "Al" not in "also", nor "Pump 1" in "Pump 12". */
 const ENDING = { afterLetters: 4, letters: 2 };
+
+/** What a model writes where it knows no name. Evidence cannot vouch for these, nor for the names of our example. */
+const PLACEHOLDER = /^(unknown|unspecified|not (specified|mentioned|stated)|none|null|n\/a|\?+)$/i;
 
 /** Whether a phrase occurs in the text from the start of a word, ignoring case, spacing and punctuation. */
 function searchIn(text: string): (phrase: string) => boolean {
@@ -25,7 +29,11 @@ function searchIn(text: string): (phrase: string) => boolean {
 }
 
 /** Keeps the items that the turn really states, which keeps out what the model invented or merely read. */
-export function groundItems(items: GraphItems, turn: ExtractionTurn): { items: GraphItems; dropped: DroppedItem[] } {
+export function groundItems(
+  items: GraphItems,
+  turn: ExtractionTurn,
+  exampleNames: string[],
+): { items: GraphItems; dropped: DroppedItem[] } {
   const texts = [turn.message, ...turn.toolResults.map(({ text }) => text), turn.learnFromReplies ? turn.reply : ''];
   // A tool's result is often JSON, in which a line break would join an "n" to the next word.
   const searches = texts.flatMap((text) => [searchIn(text), searchIn(text.replace(/\\[nrt]/g, ' '))]);
@@ -37,7 +45,10 @@ export function groundItems(items: GraphItems, turn: ExtractionTurn): { items: G
     const names = all.filter((name) => !namesSpeaker(name, turn.speaker));
     // An item about the speaker alone has no name to look for, so its values stand in.
     const wanted = names.length > 0 ? names : Object.values(item.properties).map(String);
-    if (occurs(item.evidence ?? '') || (wanted.length > 0 && wanted.every(occurs))) return true;
+    const isFiller = names.some(
+      (name) => (PLACEHOLDER.test(name) || exampleNames.includes(nameKey(name))) && !occurs(name),
+    );
+    if ((!isFiller && occurs(item.evidence ?? '')) || (wanted.length > 0 && wanted.every(occurs))) return true;
     const saysNothing = 'name' in item && wanted.length === 0;
     const what = 'name' in item ? item.name : [item.source, item.type, item.target];
     if (!saysNothing) dropped.push({ item: describeItem(what), reason: 'The turn does not state it.' });

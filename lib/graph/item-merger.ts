@@ -83,9 +83,10 @@ export class ItemMerger {
   }
 
   /** Two entities that both exist are never joined here: that is for a person to decide. */
-  private nameEntity({ name, sameAs, aliases }: EntityItem): void {
+  private nameEntity({ name, type = 'person', sameAs, aliases }: EntityItem): void {
     const isKnown = (other: string): boolean => this.isSpeaker(other) || this.find(other) !== undefined;
-    const isOtherName = sameAs !== undefined && !isKnown(name) && isKnown(sameAs);
+    const fits = (other: string): boolean => !this.isSpeaker(other) || ['person', SPEAKER].includes(type);
+    const isOtherName = sameAs !== undefined && !isKnown(name) && isKnown(sameAs) && fits(sameAs);
     const { id } = this.mention(isOtherName ? sameAs : name);
     for (const alias of isOtherName ? [name, ...aliases] : aliases) {
       const isFree = !this.isSpeaker(alias) && [undefined, id].includes(this.find(alias)?.id);

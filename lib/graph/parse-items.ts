@@ -14,7 +14,9 @@ const MAX_ALIASES = 100;
 const NAME = { type: ['string', 'number'] };
 const TEXT = { type: ['string', 'null'] };
 const PROPERTIES = {
-  type: ['object', 'array', 'null'],
+  type: ['object', 'array', 'null', 'string'],
+  pattern: '^$',
+  description: 'an object, or a list of { key, value }',
   items: { type: 'object', required: ['key', 'value'], properties: { key: NAME } },
 };
 

@@ -1,4 +1,4 @@
-import type { Caller, Scope } from '../memory/memory-ref';
+import type { Caller, Scope } from '../common/ids';
 import type { Layer } from './types';
 
 export type GraphScope = 'auto' | 'agent' | 'user' | 'session';

@@ -26,7 +26,7 @@ export function speakerNames(layer: Layer, { userId, name }: Speaker): string[] 
 }
 
 function isSomeoneWithoutId(entity: Entity): boolean {
-  return entity.speakerId === null && ['person', 'thing'].includes(typeOf(entity));
+  return entity.speakerId === null && typeOf(entity) === 'person';
 }
 
 export function newEntity(draft: GraphDraft, name: string, speakerId: string | null = null): Entity {

@@ -1,18 +1,9 @@
 import type { ErrorCode } from '../common/agent-error';
-import type { Json, JsonObject } from '../common/json';
+import type { Json } from '../common/json';
+import type { ModelPart, Usage } from '../common/model-output';
 import type { Scope } from './memory-ref';
 
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
-  totalTokens: number;
-}
-
-/** A piece of a model's answer. `providerOptions` holds the provider's own fields, such as reasoning signatures. */
-export type ModelPart = (
-  | { type: 'text' | 'reasoning'; text: string }
-  | { type: 'tool-call'; toolCallId: string; toolName: string; input: Json }
-) & { providerOptions?: Record<string, JsonObject> };
+export type { ModelPart, Usage };
 
 export interface GraphSupplied {
   agentId: string;

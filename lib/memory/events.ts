@@ -26,6 +26,7 @@ export async function appendEvents(
   tx: Db,
   memory: MemoryRef,
   events: NewEvent[],
+  { isImport = false } = {},
 ): Promise<SequencedEvent[]> {
   const stored: SequencedEvent[] = [];
   for (const batch of batchesOf(events, EVENTS_PER_INSERT)) {
@@ -55,7 +56,7 @@ export async function appendEvents(
       const seq = seqById.get(event.id);
       return seq === undefined ? [] : [{ ...event, seq }];
     });
-    await indexTurns(storage, tx, memory, added);
+    await indexTurns(storage, tx, memory, added, isImport);
     stored.push(...added);
   }
   return stored;

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
+import { groupBy } from '../common/collections';
 import type { Json } from '../common/json';
 import { formatCount, LIMITS } from '../common/limits';
 import type { Storage } from '../storage/storage';
@@ -90,7 +91,9 @@ export async function setFacts(
   const distinct = [...new Map(facts.map((fact) => [fact.key, fact])).values()];
   if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
   await lockFacts(storage, tx, memory, owner);
-  await putFacts(tx, memory, owner, distinct, caller.userId);
+  for (const alike of groupBy(distinct, ({ key }) => key === SUMMARY_KEY).values()) {
+    await putFacts(tx, memory, ownerOfKey(memory, caller, alike[0]?.key ?? ''), alike, caller.userId);
+  }
   const { count } = await tx
     .selectFrom(factsTable(memory))
     .select((eb) => eb.fn.countAll<number>().as('count'))

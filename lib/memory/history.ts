@@ -82,7 +82,7 @@ export async function readTurns(db: Db, memory: MemoryRef, runIds: string[]): Pr
   return [...eventsByRun].map(([runId, events]) => ({ runId, events }));
 }
 
-function charsOf(turn: PastTurn): number {
+export function charsOf(turn: PastTurn): number {
   return turn.events.reduce(
     (sum, { content }) => sum + ('text' in content ? content.text : 'output' in content ? content.output : '').length,
     0,

@@ -1,4 +1,6 @@
-export type Scope = 'session' | 'user';
+import type { Caller, Scope } from '../common/ids';
+
+export type { Caller, Scope };
 
 /** One agent's memory within a database. Store names are table names. */
 export interface MemoryRef {
@@ -7,12 +9,6 @@ export interface MemoryRef {
   eventsStore: string;
   scope: Scope;
   redactSecrets: boolean;
-}
-
-/** Who is talking. */
-export interface Caller {
-  sessionId: string;
-  userId: string | null;
 }
 
 /** The user's table, typed as the placeholder that has its shape. */

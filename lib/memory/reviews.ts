@@ -9,6 +9,7 @@ import type { Db, ReviewRow } from '../storage/tables';
 import type { EventContents } from './event-types';
 import { appendEvents, eventsOf } from './events';
 import type { Caller, MemoryRef } from './memory-ref';
+import { hidePausedTurns } from './turn-index';
 
 export type ReviewAnswer = EventContents['review.response'];
 
@@ -186,4 +187,18 @@ export async function claimDueRuns(
   }
   const soonest = waiting.reduce((least, review) => Math.min(least, review.leftMs), Infinity);
   return { runs, nextExpiryMs: waiting.length > 0 ? soonest : null };
+}
+
+/** Ends a pause whose run can never go on, as after a change of scope. It throws if the pause has ended already. */
+export function abandonRun(
+  storage: Storage,
+  memory: MemoryRef,
+  { runId, ...caller }: Caller & { runId: string },
+  content: EventContents['agent.error'],
+): Promise<void> {
+  return storage.transaction(async (tx) => {
+    await unpauseRun(tx, runId);
+    await hidePausedTurns(tx, memory, [runId]);
+    await appendEvents(storage, tx, memory, eventsOf(caller, runId, [{ method: 'agent.error', content }]));
+  });
 }

@@ -48,7 +48,9 @@ async function foldableTurns(
   after: number,
 ): Promise<TurnEntry[]> {
   const unfolded = historyTurns(db, memory, caller, after);
-  const kept = turnsHolding(await unfolded.orderBy('position', 'desc').limit(keep).execute(), keep);
+  // The latest turn may still be running.
+  const messages = Math.max(keep, 1);
+  const kept = turnsHolding(await unfolded.orderBy('position', 'desc').limit(messages).execute(), messages);
   return unfolded
     .where('position', '<', kept.at(-1)?.position ?? Number.MAX_SAFE_INTEGER)
     .orderBy('position')

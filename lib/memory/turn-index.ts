@@ -99,7 +99,13 @@ async function advanceTurns(storage: Storage, tx: Db, memory: MemoryRef, events:
   if (messages.length > 0) await indexMessages(storage, tx, memory, messages);
 }
 
-async function clearTurns(storage: Storage, tx: Db, memory: MemoryRef, event: SequencedEvent): Promise<void> {
+async function clearTurns(
+  storage: Storage,
+  tx: Db,
+  memory: MemoryRef,
+  event: SequencedEvent,
+  isImport: boolean,
+): Promise<void> {
   let update = tx
     .updateTable('_am_turns')
     .set({ state: 'cleared' })
@@ -109,17 +115,25 @@ async function clearTurns(storage: Storage, tx: Db, memory: MemoryRef, event: Se
     .where('state', '=', 'history');
   const userId = historyUser(memory, event);
   if (userId !== null) update = update.where('user_id', '=', userId);
+  // An old clear has no say over what was said here since.
+  if (isImport) update = update.where('time', '<=', event.time);
   const runIds = (await update.returning('run_id').execute()).map((row) => row.run_id);
   for (const batch of batchesOf(runIds, 500)) await unindexRuns(storage, tx, memory, batch);
 }
 
 /** Applies new events to the turn and search indexes. Replaying a log through it rebuilds both. */
-export async function indexTurns(storage: Storage, tx: Db, memory: MemoryRef, events: SequencedEvent[]): Promise<void> {
+export async function indexTurns(
+  storage: Storage,
+  tx: Db,
+  memory: MemoryRef,
+  events: SequencedEvent[],
+  isImport: boolean,
+): Promise<void> {
   let start = 0;
   for (const [index, event] of events.entries()) {
     if (event.method !== 'history.clear') continue;
     await advanceTurns(storage, tx, memory, events.slice(start, index));
-    await clearTurns(storage, tx, { ...memory, scope: event.content.scope }, event);
+    await clearTurns(storage, tx, { ...memory, scope: event.content.scope }, event, isImport);
     start = index + 1;
   }
   await advanceTurns(storage, tx, memory, events.slice(start));
@@ -135,4 +149,15 @@ export async function unindexTurns(storage: Storage, tx: Db, memory: MemoryRef, 
   if (runIds.length === 0) return;
   await tx.deleteFrom('_am_turns').where('store', '=', memory.eventsStore).where('run_id', 'in', runIds).execute();
   await unindexRuns(storage, tx, memory, runIds);
+}
+
+/** For pauses that nothing will ever end, which retention would pass over for good. */
+export async function hidePausedTurns(tx: Db, memory: MemoryRef, runIds: string[]): Promise<void> {
+  if (runIds.length === 0) return;
+  await tx
+    .updateTable('_am_turns')
+    .set({ state: 'hidden' })
+    .where((eb) => eb.and({ store: memory.eventsStore, state: 'paused' }))
+    .where('run_id', 'in', runIds)
+    .execute();
 }

@@ -6,6 +6,10 @@ import type { ModelSettings } from './model-types';
 
 const MAX_CAUSE_CHARS = 500;
 
+const TOO_LONG = /context|too long|too many tokens/i;
+
+export class PromptTooLongError extends AgentError {}
+
 function lastTry(error: unknown): unknown {
   return RetryError.isInstance(error) ? error.lastError : error;
 }
@@ -28,7 +32,7 @@ function remedyFor(status: number, cause: string, { provider }: ModelSettings): 
   if (/support.* tool|tool.* support|tool.choice/i.test(cause)) {
     return 'Choose a model that can call tools, or switch off memory tools, recall and tools in the agent.';
   }
-  if (/context|too long|too many tokens/i.test(cause)) return 'Lower the prompt limit in the model node.';
+  if (TOO_LONG.test(cause)) return 'Lower the prompt limit in the model node.';
   return status >= 500 ? 'Check the model server, or try again later.' : 'Check the settings of the model node.';
 }
 
@@ -46,5 +50,6 @@ export function toModelError(error: unknown, settings: ModelSettings): AgentErro
       : status < 400
         ? `${subject} sent a broken answer: ${cause}. Check the base URL and the model server, and try again.`
         : `${subject} answered with status ${status}: ${cause}. ${remedyFor(status, cause, settings)}`;
-  return new AgentError('model-error', message);
+  const isTooLong = status === 413 || (status === 400 && TOO_LONG.test(cause));
+  return new (isTooLong ? PromptTooLongError : AgentError)('model-error', message);
 }

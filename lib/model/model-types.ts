@@ -1,6 +1,6 @@
 import type { ModelMessage } from 'ai';
 import type { JsonObject } from '../common/json';
-import type { ModelPart, Usage } from '../memory/event-types';
+import type { ModelPart, Usage } from '../common/model-output';
 
 export interface ModelSettings {
   provider: 'openai' | 'openai-compatible';

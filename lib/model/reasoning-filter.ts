@@ -1,6 +1,9 @@
 const OPEN = '<think>';
 const CLOSE = '</think>';
 
+/** A tag after these is one that the answer speaks of. */
+const IN_PROSE = /(\S |[`'"])$/;
+
 /** How many characters at the end of `text` could be the start of `tag`. */
 function partialTagLength(text: string, tag: string): number {
   const start = text.lastIndexOf('<');
@@ -12,6 +15,7 @@ export class ReasoningFilter {
   private held = '';
   private thinking = false;
   private started = false;
+  private lastShown = '';
 
   push(piece: string): string {
     let rest = this.held + piece;
@@ -26,10 +30,12 @@ export class ReasoningFilter {
         break;
       }
       rest = rest.slice(at + tag.length);
-      this.thinking = !this.thinking;
+      if (!this.thinking && IN_PROSE.test(this.lastShown + visible.slice(-2))) visible += tag;
+      else this.thinking = !this.thinking;
     }
     if (!this.started) visible = visible.trimStart();
     this.started ||= visible !== '';
+    this.lastShown = (this.lastShown + visible).slice(-2);
     return visible;
   }
 
@@ -41,7 +47,9 @@ export class ReasoningFilter {
 export function withoutReasoning(text: string): string {
   // Some chat templates put the opening tag in the prompt, so that only the closing one is in the answer.
   const close = text.indexOf(CLOSE);
-  const startsInside = close >= 0 && !text.slice(0, close).includes(OPEN);
+  const before = text.slice(0, Math.max(close, 0));
+  const isNamed = IN_PROSE.test(before.slice(-2)) && text[close + CLOSE.length] !== '\n';
+  const startsInside = close >= 0 && !before.includes(OPEN) && !isNamed;
   const filter = new ReasoningFilter();
   return filter.push(startsInside ? OPEN + text : text) + filter.end();
 }

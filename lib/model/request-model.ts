@@ -9,7 +9,7 @@ import {
   type ToolSet,
 } from 'ai';
 import type { Json } from '../common/json';
-import type { ModelPart } from '../memory/event-types';
+import type { ModelPart } from '../common/model-output';
 import type { ModelAnswer, ModelCall, ModelSettings } from './model-types';
 import { providerOptionsOf } from './provider';
 import { ReasoningFilter, withoutReasoning } from './reasoning-filter';

@@ -113,7 +113,7 @@ export function failJob(
   job: JobTicket,
   error: string,
   record: (tx: Db, willRetry: boolean) => Promise<void>,
-): Promise<void> {
+): Promise<{ willRetry: boolean }> {
   const delay = RETRY_DELAYS_MS[job.attempts];
   return storage.leases.finish(job.lease, async (tx) => {
     const { numUpdatedRows } = await tx
@@ -127,7 +127,9 @@ export function failJob(
       .where('id', '=', job.id)
       .executeTakeFirst();
     if (!numUpdatedRows) throw jobGone();
-    await record(tx, delay !== undefined);
+    const willRetry = delay !== undefined;
+    await record(tx, willRetry);
+    return { willRetry };
   });
 }
 

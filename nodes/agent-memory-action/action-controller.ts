@@ -1,8 +1,10 @@
 import type { Node, NodeAPI } from 'node-red';
 import { ACTION_NAMES, runAction } from '../../lib/agent/actions/run-action';
 import type { Agent } from '../../lib/agent/agent';
+import { isForgottenCall } from '../../lib/agent/flow-tool';
 import { toAgentError } from '../../lib/common/agent-error';
 import type { Progress } from '../../lib/worker/protocol';
+import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
 import { callerReader } from '../common/caller-reader';
 import { type ConfigReader, invalidConfig } from '../common/config-reader';
 import { showError } from '../common/configured';
@@ -46,8 +48,9 @@ export class ActionController {
     };
     try {
       const ids = await this.readIds(msg);
-      await deployment.whenSettled();
-      const request = { ...ids, agent: this.agent(), payload: msg.payload, learn: this.learn, onProgress };
+      await deployment.whenAtRest();
+      const isForgotten = isForgottenCall(msg[TOOL_CALL_PROPERTY]);
+      const request = { ...ids, isForgotten, agent: this.agent(), payload: msg.payload, learn: this.learn, onProgress };
       const result = await runAction(this.action || msg.action, request);
       if (result !== undefined) this.writeOutput(msg, result);
     } catch (thrown) {

@@ -47,7 +47,7 @@ export class Outlet {
   }
 
   private async successor(): Promise<Node | undefined> {
-    await deployment.whenSettled();
+    await deployment.whenAtRest();
     return this.RED.nodes.getNode(this.node.id) ?? undefined;
   }
 }

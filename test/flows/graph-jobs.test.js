@@ -61,6 +61,7 @@ describe('extraction jobs', () => {
     assert.deepEqual(await linksOf(rig), []);
     assert.equal((await events('graph.error')).length, 5);
     const { jobs } = await admin(rig, 'agent/jobs');
+    assert.match(rig.nodeRed.log(), /background extraction has failed for good/);
     assert.match(jobs[0].error, /cut off at the token limit/);
 
     rig.server.script(extracting());

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { tool } = require('#support/http-flows');
 const { storedText } = require('#support/stored-text');
 const { admin, extracting, isExtraction, linksOf, stating, teach, triple } = require('./graph-helpers');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { callsTools, useRig } = require('./use-rig');
 
 describe('learning a graph', () => {
   let rig;
@@ -96,6 +96,20 @@ describe('learning a graph', () => {
     assert.equal((await rig.act('events.list', { method: 'graph.merge' }))[0].content.dropped.length, 3);
   });
 
+  it('lets no sloppy item change who the speaker is or where they live', async () => {
+    const sloppy = {
+      entities: [{ name: 'Rex', type: 'dog', sameAs: 'user' }],
+      relationships: [
+        triple('user|owns|Rex', { properties: '' }),
+        triple('user|lives_in|unknown', { evidence: 'a gym' }),
+        triple('user|works_at|Zentrova', { evidence: 'I joined' }),
+      ],
+    };
+    await start(extracting({ 'I joined a gym with Rex': sloppy }));
+    for (const text of ['I live in Bern.', 'I joined a gym with Rex']) await teach(rig, text);
+    assert.deepEqual(await linksOf(rig), ['user lives_in Bern', 'user owns Rex']);
+  });
+
   it('does not learn a fact again from twenty replies that repeat it', async () => {
     const fact = { json: { relationships: [triple('user|works_at|Acme', { evidence: 'work at Acme' })] } };
     await start((request) => (isExtraction(request) ? fact : 'You work at Acme.'));
@@ -179,6 +193,13 @@ describe('learning a graph', () => {
       assert.ok(!rig.prompt.system.includes(`- ${speaker} lives_in Rome`));
     });
 
+    it('takes no city for a user of the same name', async () => {
+      await start();
+      await teach(rig, 'I live in Florence.', { userId: 'a', userName: 'Ada' });
+      await teach(rig, 'I like tea.', { userId: 'f', userName: 'Florence' });
+      assert.deepEqual(await linksOf(rig), ['Ada lives_in Florence', 'Florence (user f) likes tea']);
+    });
+
     it('learns nothing without a user when layers are by user', async () => {
       await start(extracting(), { agent: { graphScope: 'user' } });
       await teach(rig, 'I like tea.');
@@ -190,38 +211,6 @@ describe('learning a graph', () => {
       await teach(rig, 'I like tea.', { sessionId: 'one' });
       assert.match(await rig.act('context', { query: 'tea' }, { sessionId: 'one' }), /likes tea/);
       assert.equal(await rig.act('context', { query: 'tea' }, { sessionId: 'two' }), '');
-    });
-  });
-
-  describe('from a flow', () => {
-    it('counts a merge, and the same merge changes nothing', async () => {
-      await start();
-      const items = stating('Pump 7|located_in|Hall B', 'Pump 8|located in|hall b');
-      assert.deepEqual(await rig.act('graph.merge', items), { entities: 3, relationships: 2, updated: 0, ended: 0 });
-      assert.deepEqual(await rig.act('graph.merge', items), { entities: 0, relationships: 0, updated: 0, ended: 0 });
-      assert.deepEqual(await rig.act('graph.delete', { name: 'PUMP 7' }), { entities: 1, relationships: 1 });
-      assert.deepEqual(await linksOf(rig), ['Pump 8 located_in Hall B']);
-    });
-
-    it('refuses a list with a bad item whole, and names the item', async () => {
-      await start();
-      const send = (payload) => rig.post('/memory', { action: 'graph.merge', payload });
-      const good = triple('Pump 7|located_in|Hall B');
-      assertError(await send({ relationships: [good, { source: 'A' }] }), 'invalid-input', /relationships\[1\]/);
-      assertError(await send('Pump 7'), 'invalid-input', /entities, relationships/);
-      assertError(await send({ entities: [{ name: 'x'.repeat(257) }] }), 'limit-exceeded', /256/);
-      const large = { name: 'A', properties: { text: 'x'.repeat(32_000) } };
-      assertError(await send({ entities: [large] }), 'limit-exceeded', /32,000/);
-      assert.deepEqual(await names(), []);
-    });
-
-    it('picks what bears on the question from a graph that does not fit', async () => {
-      await start();
-      await rig.act('graph.merge', stating('Boiler|located_in|Cellar', 'Cellar|guarded_by|Rex'));
-      await rig.act('graph.merge', stating(...Array.from({ length: 600 }, (_, n) => `Pump ${n}|feeds|Tank ${n}`)));
-      const block = await rig.act('context', { query: 'Where is the boiler?' });
-      assert.ok(block.length <= 4000);
-      for (const line of [/Boiler located_in Cellar/, /Cellar guarded_by Rex/]) assert.match(block, line);
     });
   });
 });

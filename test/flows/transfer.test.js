@@ -90,6 +90,28 @@ describe('export and import', () => {
     assert.equal(await download(), text);
   });
 
+  it('hides no turn that a session has here behind an imported summary or clear', async () => {
+    await rig.act('messages.add', { role: 'user', text: 'My bike is green' }, { userId: 'a' });
+    const [{ sessionId, time }] = exported.events;
+    const clear = {
+      ...exported.events[0],
+      id: 'clear',
+      runId: null,
+      method: 'history.clear',
+      content: { scope: 'user' },
+    };
+    assert.ok(exported.facts.some((fact) => fact.key === '__summary' && fact.sessionId === sessionId));
+    await rig.act('import', { ...exported, events: [{ ...clear, time }, ...exported.events] });
+    await rig.say('Hello', { userId: 'a' });
+    assert.equal(rig.heard[0], 'My bike is green');
+  });
+
+  it("leaves traced prompts out of a user's export", async () => {
+    await rig.deploy({ agent: { tracePrompts: true } });
+    for (const userId of ['a', 'b']) await rig.say(`Said by ${userId}`, { userId, sessionId: 'group' });
+    assert.doesNotMatch(JSON.stringify(await rig.act('export', { userId: 'b' })), /Said by a/);
+  });
+
   const sortedKeys = (_, value) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort().reverse()) : value;
   const resaved = {

@@ -5,7 +5,7 @@ export function savedValue(node: Red.Node, property: string): unknown {
   const { defaults } = node._def;
   const value = node[property];
   const fallback = defaults[property]?.value;
-  if (property === 'sessionIdType' && !value) return textOf(node.sessionId) ? 'str' : fallback;
+  if (property === 'sessionIdType' && !value) return ['', 'auto'].includes(textOf(node.sessionId)) ? fallback : 'str';
   if (value === '' && (typeof fallback === 'boolean' || property.endsWith('Type'))) return fallback;
   // The default of a typed property belongs to its default type: "userId" is no sensible fixed id.
   const type = defaults[`${property}Type`];

@@ -14,6 +14,8 @@ export interface ActionRequest {
   givenIds(): { sessionId: string | null; userId: string | null };
   /** Whether `messages.add` also queues extraction. */
   learn?: boolean;
+  /** The message belongs to a tool call of someone who has been forgotten since. */
+  isForgotten?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 

@@ -11,7 +11,7 @@ import { type Page, type Section, SECTIONS } from '../../memory/transfer/export-
 import type { Progress } from '../../worker/protocol';
 import type { StorageClient } from '../../worker/storage-client';
 import type { AgentHandle } from '../agent-handle';
-import { distinctFamilyOf } from '../family';
+import { checkFamilyRuns, distinctFamilyOf } from '../family';
 
 /** What comes before each section's list in the file. */
 const OPENINGS: Record<Section, string> = {
@@ -44,6 +44,7 @@ async function layersOf(
 
 /** All of one agent, or one user's part of the agent, its sub-agents and the graphs that they wrote to. */
 async function* pagesOf(agent: AgentHandle, userId: string | null): AsyncGenerator<Page> {
+  if (userId !== null) checkFamilyRuns(agent, 'the export would lack its memory');
   const members = userId === null ? [agent] : distinctFamilyOf(agent);
   for (const {
     client,

@@ -3,7 +3,7 @@ import type { ForgetCounts } from '../../memory/erase/forget';
 import { covers, type Subject } from '../../memory/erase/subject';
 import type { Progress } from '../../worker/protocol';
 import type { AgentHandle } from '../agent-handle';
-import { distinctFamilyOf, familyOf } from '../family';
+import { checkFamilyRuns, distinctFamilyOf, familyOf } from '../family';
 
 export async function forgetMemory(
   agent: AgentHandle,
@@ -21,6 +21,7 @@ export async function forgetMemory(
     for (const kind of Object.keys(total) as (keyof ForgetCounts)[]) total[kind] += counts[kind];
   }
   for (const client of distinct(family.map((member) => member.client))) await client.call('eraseTraces', {});
+  checkFamilyRuns(agent, 'its memory was not erased with the rest');
   return total;
 }
 

@@ -4,9 +4,8 @@ import { callerOf } from '../../common/ids';
 import { jsonPieces } from '../../common/json-pieces';
 import { validator } from '../../common/validator';
 import { hasItemLists, ITEM_LISTS, parseEntityName } from '../../graph/parse-items';
-import { AGENT_WIDE } from '../../graph/sharing';
+import { AGENT_WIDE, layerFor } from '../../graph/sharing';
 import type { GraphRef } from '../../graph/types';
-import { readableGraph } from '../graph-access';
 import { type Action, type ActionRequest, optionalArguments } from './action-request';
 
 const getArguments = optionalArguments<{ history: boolean }>({ history: { type: 'boolean' } });
@@ -17,10 +16,25 @@ const checkName = validator<{ name: string | number }>({
 });
 
 /** The layer that a turn with these ids would use; with no ids, the agent-wide one. */
-function graphOf({ agent, givenIds }: ActionRequest): GraphRef {
+function graphOf({ agent, givenIds, caller }: ActionRequest, writes = false): GraphRef {
+  const { graphScope, memory } = agent.settings;
   const { sessionId, userId } = givenIds();
-  if (sessionId === null && userId === null) return { agentId: agent.settings.memory.agentId, layer: AGENT_WIDE };
-  return readableGraph(agent, callerOf(sessionId, userId));
+  // A mistyped session setting must not put one session's facts before everyone.
+  const asker = graphScope === 'session' ? caller() : callerOf(sessionId, userId);
+  const layer = sessionId === null && userId === null ? AGENT_WIDE : layerFor(graphScope, memory.scope, asker);
+  if (layer || !writes) return { agentId: memory.agentId, layer: layer ?? AGENT_WIDE };
+  throw new AgentError(
+    'user-required',
+    'This graph has a layer for each user, but the message has a session and no user id. Set msg.userId, or send neither id to change the agent-wide layer.',
+  );
+}
+
+let lastMergeMs = 0;
+
+/** Time decides which of two statements is newer, so no two merges share one. */
+function mergeTime(): string {
+  lastMergeMs = Date.now() > lastMergeMs || Date.now() < lastMergeMs - 1_000 ? Date.now() : lastMergeMs + 1;
+  return new Date(lastMergeMs).toISOString();
 }
 
 async function allPages<Item extends { id: string }>(read: (after: string) => Promise<Item[]>): Promise<Item[]> {
@@ -50,9 +64,9 @@ export const graphActions = {
     const { sessionId, userId } = request.givenIds();
     const lists = Object.fromEntries(ITEM_LISTS.map((list) => [list, payload[list]]));
     return agent.client.call('mergeItems', {
-      graph: graphOf(request),
+      graph: graphOf(request, true),
       speaker: { userId, name: null },
-      source: { agentId: memory.agentId, runId: null, sessionId, userId, time: new Date().toISOString() },
+      source: { agentId: memory.agentId, runId: null, sessionId, userId, time: mergeTime() },
       json: await text(jsonPieces('payload', lists)),
       exclusiveRelations,
       redactSecrets: memory.redactSecrets,
@@ -61,7 +75,7 @@ export const graphActions = {
 
   'graph.delete': (request) =>
     request.agent.client.call('deleteNamedEntity', {
-      graph: graphOf(request),
+      graph: graphOf(request, true),
       name: parseEntityName('payload.name', checkName(request.payload).name),
     }),
 } satisfies Record<string, Action>;

@@ -47,6 +47,8 @@ export async function browseTurns(
   }
   const rows = await select
     .select(['run_id', 'position', 'time', 'state'])
+    // Naming every state lets the index give each one's latest turns.
+    .where('state', 'in', ['history', 'hidden', 'paused', 'cleared'])
     .where('position', '<', numericCursor(query) ?? Number.MAX_SAFE_INTEGER)
     .orderBy('position', 'desc')
     .limit(query.limit + 1)

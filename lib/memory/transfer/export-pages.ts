@@ -79,5 +79,8 @@ export async function exportEvents(
     .where(oneOf(storage, 'seq', seqs))
     .orderBy('seq')
     .execute();
-  return { records: rows.map(toEvent), next: seqs.length > 0 ? String(seqs.at(-1)) : null };
+  const records = rows.map(toEvent);
+  // A traced prompt may hold what others said, in a group's history or a shared graph.
+  for (const event of records) if (userId !== null && event.method === 'model.call') delete event.content.prompt;
+  return { records, next: seqs.length > 0 ? String(seqs.at(-1)) : null };
 }

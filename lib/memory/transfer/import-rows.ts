@@ -1,15 +1,35 @@
 import { sql } from 'kysely';
 import { groupBy } from '../../common/collections';
+import { isRecord } from '../../common/json';
 import { maskDeep } from '../../common/secrets';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import type { MemoryEvent } from '../event-types';
 import { appendEvents } from '../events';
+import { SUMMARY_KEY } from '../fact-rules';
+import { historyTurns } from '../history';
 import { factsTable, type MemoryRef } from '../memory-ref';
+import { hasTurn, hidePausedTurns } from '../turn-index';
 import type { ExportedFact } from './export-format';
 
+/** A summary stands for all turns before its last, so it would hide those that the session has here and it never saw. */
+async function wouldHideTurns(
+  tx: Db,
+  memory: MemoryRef,
+  { key, value, sessionId, userId }: ExportedFact,
+): Promise<boolean> {
+  if (key !== SUMMARY_KEY || sessionId === null || !isRecord(value)) return false;
+  const turns = historyTurns(tx, { ...memory, scope: 'user' }, { sessionId, userId }, 0);
+  return (
+    (await turns.limit(1).executeTakeFirst()) !== undefined && !(await hasTurn(tx, memory, String(value.throughRunId)))
+  );
+}
+
 /** Of two values for one key, the newer stays. Returns how many were added or replaced. */
-export async function importFacts(tx: Db, memory: MemoryRef, facts: ExportedFact[]): Promise<number> {
+export async function importFacts(tx: Db, memory: MemoryRef, given: ExportedFact[]): Promise<number> {
+  const facts: ExportedFact[] = [];
+  for (const fact of given) if (!(await wouldHideTurns(tx, memory, fact))) facts.push(fact);
+  if (facts.length === 0) return 0;
   const table = factsTable(memory);
   const latest = groupBy(facts, ({ scope, sessionId, userId, key }) => JSON.stringify([scope, sessionId, userId, key]));
   const rows = [...latest.values()]
@@ -49,15 +69,9 @@ export async function importEvents(
   memory: MemoryRef,
   events: MemoryEvent[],
 ): Promise<number> {
-  const stored = await appendEvents(storage, tx, memory, events);
+  const stored = await appendEvents(storage, tx, memory, events, { isImport: true });
   const runIds = stored.flatMap(({ method, runId }) => (method === 'review.request' && runId) || []);
-  if (runIds.length === 0) return stored.length;
-  // Reviews are not exported, so nothing would ever end such a pause, and retention would pass it over for good.
-  await tx
-    .updateTable('_am_turns')
-    .set({ state: 'hidden' })
-    .where((eb) => eb.and({ store: memory.eventsStore, state: 'paused' }))
-    .where('run_id', 'in', runIds)
-    .execute();
+  // Reviews are not exported.
+  await hidePausedTurns(tx, memory, runIds);
   return stored.length;
 }

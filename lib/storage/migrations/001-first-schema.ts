@@ -17,8 +17,15 @@ async function createTurns(engine: Engine, tx: Db): Promise<void> {
   })
     .addPrimaryKeyConstraint('_am_turns_key', ['store', 'run_id'])
     .execute();
-  await createIndex(tx, '_am_turns_session', '_am_turns', ['store', 'agent_id', 'session_id', 'position']);
-  await createIndex(tx, '_am_turns_user', '_am_turns', ['store', 'agent_id', 'user_id', 'session_id', 'position']);
+  await createIndex(tx, '_am_turns_session', '_am_turns', ['store', 'agent_id', 'session_id', 'state', 'position']);
+  await createIndex(tx, '_am_turns_user', '_am_turns', [
+    'store',
+    'agent_id',
+    'user_id',
+    'session_id',
+    'state',
+    'position',
+  ]);
   await createIndex(tx, '_am_turns_time', '_am_turns', ['store', 'agent_id', 'time']);
 }
 

@@ -50,7 +50,7 @@ export const jobOperations = {
   discardJob: (storage: Storage, report: JobReport): Promise<void> =>
     completeJob(storage, report.job, (tx) => recordJob(storage, tx, report, [])),
 
-  failJob(storage: Storage, report: JobReport & { message: string }): Promise<void> {
+  failJob(storage: Storage, report: JobReport & { message: string }): Promise<{ willRetry: boolean }> {
     const { job, message } = report;
     return failJob(storage, job, message, async (tx, willRetry) => {
       const attempt = job.attempts + 1;

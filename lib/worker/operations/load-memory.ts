@@ -1,7 +1,7 @@
 import { headOf } from '../../common/text';
 import { graphBlock } from '../../graph/graph-block';
 import type { GraphRef, Speaker } from '../../graph/types';
-import { type PastTurn, readHistory } from '../../memory/history';
+import { charsOf, type PastTurn, readHistory } from '../../memory/history';
 import { type PromptFacts, readPromptFacts } from '../../memory/prompt-facts';
 import { recall } from '../../memory/recall/recall';
 import { recallBlock } from '../../memory/recall/recall-block';
@@ -18,6 +18,8 @@ export interface MemoryQuery extends Conversation {
   speaker: Speaker;
   /** Infinity reads all that `chars` allows. */
   history: { messages: number; chars: number };
+  /** What the instruction, the message and shared graphs may take of `history.chars`. */
+  reservedChars: number;
   withSummary: boolean;
   withRecall: boolean;
   graph: GraphRef | null;
@@ -42,6 +44,12 @@ function recentTextOf(history: PastTurn[]): string {
     .join('\n');
 }
 
+/** The turns that surely fit the prompt. Those that its limit may cut are left for recall to find. */
+function runsWithin(history: PastTurn[], room: number): string[] {
+  let left = room;
+  return history.toReversed().flatMap((turn) => ((left -= charsOf(turn)) >= 0 ? [turn.runId] : []));
+}
+
 export async function loadMemory(storage: Storage, request: MemoryQuery): Promise<TurnMemory> {
   const { db } = storage;
   const { memory, caller, query, speaker, graph, budget } = request;
@@ -49,7 +57,9 @@ export async function loadMemory(storage: Storage, request: MemoryQuery): Promis
   const summary = request.withSummary ? await readSummary(db, memory, caller) : null;
   const history = await readHistory(db, memory, caller, { ...request.history, after: summary?.position ?? 0 });
   const recentText = recentTextOf(history);
-  const excludeRunIds = history.map((turn) => turn.runId);
+  const ownGraph = graph && (await graphBlock(storage, { graph, speaker, query, recentText, budget }));
+  const taken = [...facts.lines, summary?.text, ownGraph?.text].join('\n').length + budget + request.reservedChars;
+  const excludeRunIds = request.withRecall ? runsWithin(history, request.history.chars - taken) : [];
   const found = request.withRecall
     ? await recall(storage, memory, caller, { query, limit: RECALL_CANDIDATES, budget, excludeRunIds })
     : null;
@@ -58,7 +68,7 @@ export async function loadMemory(storage: Storage, request: MemoryQuery): Promis
     summary: summary?.text ?? '',
     history,
     recentText,
-    graph: graph && (await graphBlock(storage, { graph, speaker, query, recentText, budget })),
+    graph: ownGraph,
     recalled: found && recallBlock(found, budget),
   };
 }

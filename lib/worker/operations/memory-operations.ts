@@ -1,11 +1,11 @@
-import type { MemoryEvent, NewEvent } from '../../memory/event-types';
+import type { EventContents, MemoryEvent, NewEvent } from '../../memory/event-types';
 import { type EventQuery, eventsOf, listEvents } from '../../memory/events';
 import type { Fact, FactInput } from '../../memory/fact-rules';
 import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts';
 import { historyTurns, readTurns } from '../../memory/history';
 import type { MemoryRef } from '../../memory/memory-ref';
 import { recall, type RecalledMessage, type RecallQuery } from '../../memory/recall/recall';
-import { answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews';
+import { abandonRun, answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews';
 import { deleteSummary } from '../../memory/summary';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
@@ -105,6 +105,11 @@ export const memoryOperations = {
 
   answerReview: (storage: Storage, { memory, answer }: { memory: MemoryRef; answer: ReviewAnswer }) =>
     answerReview(storage, memory, answer),
+
+  abandonRun: (
+    storage: Storage,
+    { memory, caller, runId, error }: Conversation & { runId: string; error: EventContents['agent.error'] },
+  ) => abandonRun(storage, memory, { ...caller, runId }, error),
 
   claimDueRuns: (storage: Storage, { memory }: { memory: MemoryRef }) => claimDueRuns(storage, memory),
 };

@@ -20,4 +20,10 @@ describe("an extractor's answer", () => {
       assert.throws(() => parseExtraction(WHOLE.slice(0, length)), /whole JSON/);
     }
   });
+
+  it('may be one bare list, or an empty one', () => {
+    const { entities, relationships } = JSON.parse(WHOLE);
+    assert.deepEqual(parseExtraction(JSON.stringify([...relationships, ...entities])), parseExtraction(WHOLE));
+    assert.deepEqual(parseExtraction('```json\n[]\n```'), parseExtraction('{}'));
+  });
 });

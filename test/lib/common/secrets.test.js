@@ -33,4 +33,10 @@ describe('secrets', () => {
     const part = { type: 'tool-call', input: { key }, providerOptions: { signature: key } };
     assert.deepEqual(maskDeep(part), { ...part, input: { key: '[redacted]' } });
   });
+
+  it('are a key that is cut off, but not the prose after its header', () => {
+    const header = '-----BEGIN RSA PRIVATE KEY-----';
+    assert.equal(maskSecrets(`${header}\n${filler(64)}\n${filler(64)} is refused`), '[redacted] is refused');
+    assert.equal(maskSecrets(`${header} is refused by nginx`), `${header} is refused by nginx`);
+  });
 });

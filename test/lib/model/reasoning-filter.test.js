@@ -22,4 +22,10 @@ describe('the reasoning filter', () => {
     assert.equal(withoutReasoning('Let me see.</think>Yes'), 'Yes');
     assert.equal(withoutReasoning('<think>Let me see'), '');
   });
+
+  it('keeps tags that an answer speaks of', () => {
+    for (const text of ['It uses a <think> tag. Strip it.', 'Split at `</think>` or </think> and keep the rest.']) {
+      assert.equal(withoutReasoning(text), text);
+    }
+  });
 });
