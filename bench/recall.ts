@@ -6,7 +6,7 @@ import { AgentRig } from '../test/support/agent-rig';
 import { ENGINE } from '../test/support/storage';
 import { type Conversation, readBeam, readLocomo } from './recall/datasets';
 import { agentRetriever, plainBm25, recallAtTen } from './recall/quality';
-import { recallTimes } from './recall/scale';
+import { timesAtScale } from './recall/scale';
 
 const STORED_MESSAGES = 1_000_000;
 
@@ -35,11 +35,12 @@ runScript(async () => {
       if (conversations) await printQuality(rig, name, conversations);
     }
     if (!scale) return;
-    const { alone, amongOthers } = await recallTimes(rig, STORED_MESSAGES);
+    const { alone, amongOthers, forget } = await timesAtScale(rig, STORED_MESSAGES);
     console.log(
       `A user with 1,000 messages: ${alone.toFixed(2)} ms alone, ${amongOthers.toFixed(2)} ms among ` +
         `${STORED_MESSAGES.toLocaleString('en-US')}, ${(amongOthers / alone).toFixed(2)} times`,
     );
+    console.log(`Forgetting that user: ${(forget / 1000).toFixed(1)} s`);
   } finally {
     await rig.dispose();
   }

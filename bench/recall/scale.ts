@@ -31,14 +31,22 @@ function recalling(client: StorageClient): Subject {
     });
 }
 
-/** Median milliseconds of one user's recall, alone and among `total` messages. No HTTP request dilutes the ratio. */
-export async function recallTimes(rig: AgentRig, total: number): Promise<{ alone: number; amongOthers: number }> {
+/** Milliseconds of one user's median recall, alone and among `total` messages, and to forget that user. */
+export async function timesAtScale(
+  rig: AgentRig,
+  total: number,
+): Promise<Record<'alone' | 'amongOthers' | 'forget', number>> {
   const configs = [await storeUsers(rig, 1), await storeUsers(rig, total / USER_MESSAGES)];
   await rig.nodeRed.deploy([]);
   const [alone, amongOthers] = configs.map((config) => StorageClient.acquire(config)) as [StorageClient, StorageClient];
   try {
     const subjects = { alone: recalling(alone), amongOthers: recalling(amongOthers) };
-    return await medianTimes(subjects, { warmUp: 100, rounds: 20, perRound: 25 });
+    const times = await medianTimes(subjects, { warmUp: 100, rounds: 20, perRound: 25 });
+    const started = performance.now();
+    const subject = { userId: 'user 0', sessionId: null };
+    await amongOthers.call('forget', { memory: testMemory({ scope: 'user' }), subject, exclusiveRelations: new Map() });
+    await amongOthers.call('eraseTraces', {});
+    return { ...times, forget: performance.now() - started };
   } finally {
     await Promise.all([alone.release(), amongOthers.release()]);
   }

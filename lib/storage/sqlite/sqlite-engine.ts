@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, sql } from 'kysely';
-import { AgentError } from '../../common/agent-error';
+import { AgentError, messageOf } from '../../common/agent-error';
 import type { Engine } from '../engine';
 import { createLeaseTable } from '../leases';
 import { migrate, readVersion } from '../migrate';
@@ -18,6 +18,24 @@ const SETTINGS = [
   'cache_size = -8000',
   'journal_size_limit = 8000000',
 ];
+
+/**
+ * `secure_delete` zeroes a deleted row, but not the stale copies that moving it between pages has left behind.
+ * A connection of its own puts the working copy on disk instead of in memory.
+ */
+function rewriteFile(file: string): void {
+  const database = new Database(file);
+  try {
+    database.exec('pragma synchronous = full; vacuum');
+  } catch (error) {
+    throw new AgentError(
+      'storage-error',
+      `The data is deleted, but traces may be left, because the database file could not be rewritten (${messageOf(error)}). That needs free space of twice its size. Run this again.`,
+    );
+  } finally {
+    database.close();
+  }
+}
 
 function sqliteEngine(database: Database.Database): Engine {
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
@@ -55,6 +73,8 @@ function sqliteEngine(database: Database.Database): Engine {
         begin select raise(abort, 'events are append-only'); end`.execute(tx);
     },
     async eraseDeleted() {
+      // Holding the connection keeps every transaction out meanwhile.
+      await db.connection().execute(async () => rewriteFile(database.name));
       const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db);
       if (!rows[0]?.busy) return;
       throw new AgentError(
