@@ -52,7 +52,7 @@ export class ExportReader {
       } catch (error) {
         const place = `line ${formatCount(this.lines)}${this.lastPlace ? `, after ${this.lastPlace}` : ''}`;
         throw refusal(
-          `The file ${problem} at ${place} (${messageOf(error).replace(/^parser:? (cannot parse input: )?/i, '')}). Export it again.`,
+          `The file ${problem} at ${place} (${messageOf(error).replace(/^parser:? (cannot parse input: |has )?/i, '')}). Export it again.`,
         );
       }
     };
