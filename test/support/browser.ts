@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import { eventually } from './eventually';
 
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const CHROMIUM_FLAGS = [
@@ -107,7 +108,11 @@ export async function selectNode(page: Page, nodeId: string, modifiers: 'Control
 
 /** Double-clicks a node of the flow on show, and waits for its dialog to stop sliding. */
 export async function openDialog(page: Page, nodeId: string): Promise<void> {
-  await canvasNode(page, nodeId).locator('.red-ui-flow-node').dblclick({ force: true, delay: 20 });
+  // Node-RED times the two clicks itself, and on a busy machine may take them for two single ones.
+  await eventually(async () => {
+    await canvasNode(page, nodeId).locator('.red-ui-flow-node').dblclick({ force: true, delay: 20 });
+    await page.locator('.red-ui-tray').waitFor({ state: 'attached', timeout: 5_000 });
+  });
   await page.locator('#node-dialog-ok').click({ trial: true });
 }
 
