@@ -1,20 +1,18 @@
 // npm run bench:panel -- <triples.tsv>: the Graph tab in Chromium, on a graph of source, relation and target lines.
-import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
 import { runScript } from '../scripts/run-script';
 import { AgentRig } from '../test/support/agent-rig';
 import { launchBrowser, openEditor } from '../test/support/browser';
 import { GraphPage } from '../test/support/graph-page';
 import { fetchedScriptBytes, frameGaps, idleLoad, inlineScriptBytes, timeUntil } from './panel/browser-meters';
+import type { Triple } from './speed/corpus';
 import { median } from './speed/timing';
+import { mergeTriples, readTriples } from './triples';
 
 const TARGET = { onScreenMs: 2_000, scriptBytes: 100_000 };
 const OPENINGS = 5;
 const SEARCHES = 10;
-const TRIPLES_IN_A_REQUEST = 10_000;
 const DRAWN = 'drawing.circles.length > 0';
-
-type Triple = Record<'source' | 'type' | 'target', string>;
 
 const ms = (values: number[]): string =>
   `median ${median(values).toFixed(0)} ms, worst ${Math.max(...values).toFixed(0)} ms`;
@@ -24,15 +22,6 @@ const verdict = (met: boolean, target: string): string => `(target ${target}: ${
 
 function report(what: string, ...figures: string[]): void {
   console.log(what.padEnd(46), ...figures);
-}
-
-function readTriples(path: string): Triple[] {
-  const lines = readFileSync(path, 'utf8').trimEnd().split(/\r?\n/);
-  return lines.map((line, index) => {
-    const [source, type, target] = line.split('\t');
-    if (source && type && target) return { source, type, target };
-    throw new Error(`Line ${index + 1} of ${path} is not a source, a relation and a target, separated by tabs.`);
-  });
 }
 
 async function freshEditor(browser: Browser, rig: AgentRig): Promise<GraphPage> {
@@ -128,9 +117,7 @@ runScript(async () => {
   let browser: Browser | undefined;
   try {
     await rig.reset({ agent: { persistentMemoryEnabled: true } });
-    for (let start = 0; start < triples.length; start += TRIPLES_IN_A_REQUEST) {
-      await rig.act('graph.merge', { relationships: triples.slice(start, start + TRIPLES_IN_A_REQUEST) });
-    }
+    await mergeTriples(rig, triples);
     browser = await launchBrowser();
     await measureOpening(browser, rig);
     await measureUse(await freshEditor(browser, rig), rig, triples);

@@ -66,12 +66,16 @@ describe('upkeep in the Graph tab', () => {
 
   it('says when the graph cannot be read, and reads it again on request', async () => {
     const graph = await fixture.openWith(HOME);
-    await graph.page.route(/\/graph\?/, (route) => route.abort());
+    // Reads fail until the click, or a late live update would mend the view before it.
+    await graph.page.evaluate("addEventListener('click', () => (window.clicked = true), true)");
+    await graph.page.route(/\/graph\?/, async (route) =>
+      (await graph.page.evaluate('window.clicked')) ? route.continue() : route.abort(),
+    );
     await graph.page.keyboard.press('h');
     await shows(graph.root.getByRole('alert'), 'The graph could not be read');
-    await graph.page.unrouteAll();
     await graph.button('Try again').click();
     await graph.root.getByRole('alert').waitFor({ state: 'detached' });
+    await graph.page.unrouteAll({ behavior: 'wait' });
     assert.equal((await graph.picture()).circles.length, 3);
   });
 });
