@@ -57,20 +57,17 @@ function copyLocalesAndIcons(nodeFolder: string): void {
 /** Not minified: the flow library finds a node's type only by its literal `registerType` call. */
 async function buildDialog(type: string): Promise<void> {
   const template = join('nodes', type, `${type}.html`);
-  if (!existsSync(template) || !existsSync(`editor/dialogs/${type}.ts`)) return;
   const dialog = await bundle(`editor/dialogs/${type}.ts`, { minify: false });
   writeOutput(join('dist', template), `${readFileSync(template, 'utf8')}\n${asHtml(dialog)}`);
   copyLocalesAndIcons(join('nodes', type));
 }
 
 async function buildPanel(): Promise<void> {
-  if (!existsSync('editor/panel/index.tsx')) return;
   writeOutput('dist/nodes/admin/panel.html', asHtml(await bundle('editor/panel/index.tsx', { minify: true })));
   copyLocalesAndIcons('nodes/admin');
 }
 
 async function buildGraphView(): Promise<void> {
-  if (!existsSync('editor/graph/index.tsx')) return;
   writeOutput('resources/graph-view.js', asScript(await bundle('editor/graph/index.tsx', { minify: true })));
 }
 
