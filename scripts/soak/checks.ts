@@ -110,7 +110,8 @@ export function checkIntegrity(file: string, findings: Findings): void {
 
 export function checkLog(log: string, findings: Findings): void {
   for (const [line] of log.matchAll(/^.*(\[error\]|\[warn\] \[|Uncaught|Warning:).*$/gm)) {
-    findings.fail('no other error', line);
+    // `checkJobs` accounts for these.
+    if (!line.includes('has failed for good')) findings.fail('no other error', line);
   }
 }
 
