@@ -81,6 +81,8 @@ export async function claimJob(storage: Storage, agentId: string): Promise<Claim
       // A longer wait than any retry means that the clock was set back, as on a machine without a clock battery.
       const waitMs = row.run_at - row.now;
       if (waitMs > 0 && waitMs <= Math.max(...RETRY_DELAYS_MS)) return { waitMs };
+      // A job's commit locks its lease and then its row, which is locked here: waiting for it would be a deadlock.
+      if (!(await storage.leases.reserve(tx, row.queue))) return { waitMs: null };
       lease = await storage.leases.acquire(tx, row.queue, row);
       if (!lease) return { waitMs: null };
       const { id, kind, queue, attempts, owner_id: ownerId, session_id: sessionId, user_id: userId } = row;

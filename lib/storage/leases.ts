@@ -71,6 +71,12 @@ export class Leases {
     return won ? lease : null;
   }
 
+  /** False while another transaction is ending the key's lease. Otherwise `acquire` in `tx` will not wait for one. */
+  async reserve(tx: Db, key: string): Promise<boolean> {
+    const row = tx.selectFrom('_am_leases').select('key').where('key', '=', key);
+    return !(await row.where('key', 'not in', this.engine.skipLocked(row)).executeTakeFirst());
+  }
+
   /** Throws `interrupted` unless the lease is still ours, and keeps it ours until `tx` ends. */
   async check(tx: Db, { key, token }: Lease): Promise<void> {
     const update = tx.updateTable('_am_leases').set({ token }).where('key', '=', key).where('token', '=', token);
