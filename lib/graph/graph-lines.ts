@@ -35,7 +35,11 @@ export class LineBudget {
   overflowed = false;
   private readonly lines = new Map<string, { kind: 'entity' | 'link'; shown: string }>();
 
-  constructor(private left: number) {}
+  private left: number;
+
+  constructor(readonly room: number) {
+    this.left = room;
+  }
 
   offer(kind: 'entity' | 'link', line: string): boolean {
     if (this.lines.has(line)) return true;

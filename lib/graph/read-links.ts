@@ -2,6 +2,8 @@ import { sql } from 'kysely';
 import { oneOf } from '../storage/one-of';
 import type { Storage } from '../storage/storage';
 import { nameTerm } from './entity-terms';
+import type { Entity } from './records';
+import { toEntity } from './rows';
 
 /** A current relationship, with the names at its ends. */
 export interface Link {
@@ -38,15 +40,16 @@ export async function recentLinks(storage: Storage, layer: string, limit: number
   return (await page.execute(storage.db)).rows;
 }
 
-export async function recentEntityIds(
+export async function recentEntities(
   storage: Storage,
   layer: string,
   limit: number,
   offset: number,
-): Promise<string[]> {
-  const { rows } = await sql<{ id: string }>`select id from _am_entities where layer = ${layer}
+): Promise<Entity[]> {
+  const { rows } = await sql<Parameters<typeof toEntity>[0]>`select id, name, speaker_id, stated_at, state
+    from _am_entities where layer = ${layer}
     order by stated_at desc, id desc limit ${limit} offset ${offset}`.execute(storage.db);
-  return rows.map(({ id }) => id);
+  return rows.map(toEntity);
 }
 
 export async function bundlesOf(storage: Storage, entityIds: string[]): Promise<Bundle[]> {

@@ -3,12 +3,14 @@ import type { Storage } from '../storage/storage';
 import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
 import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
 import { rankLinks } from './rank-links';
-import { formerIds, type Link, recentEntityIds, recentLinks } from './read-links';
+import { formerIds, type Link, recentEntities, recentLinks } from './read-links';
 import { type Entity, layerIdOf, typeOf } from './records';
 import { AGENT_WIDE } from './sharing';
 import type { GraphRef } from './types';
 
 const PAGE = 40;
+/** Even a name that only a link shows takes this much, so a graph with more entities cannot fit. */
+const LEAST_CHARS_PER_ENTITY = 4;
 /** The properties of an entity at the far end of a link come a little after that link. */
 const FAR_END_WEIGHT = 0.6;
 const DESCRIBED_LINKS = 20;
@@ -72,18 +74,22 @@ async function addRelevant(
 
 /** Stops once the budget is full, so a graph that fits goes in whole and a large one costs a page. */
 async function addRecent(storage: Storage, lines: LineBudget, layerIds: string[], nameOf: NameOf): Promise<void> {
+  const offer = (entity: Entity): boolean => lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
+  const seen: { links: Link[]; entities: Entity[] } = { links: [], entities: [] };
   for (const layer of layerIds) {
     for (let offset = 0, more = true; more && !lines.overflowed; offset += PAGE) {
       const links = await recentLinks(storage, layer, PAGE, offset);
-      const entities = await readEntities(storage, await recentEntityIds(storage, layer, PAGE, offset));
-      const offer = (entity: Entity): boolean =>
-        lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
       for (const link of links) lines.offer('link', linkLine(link, nameOf));
-      entities.reverse().filter(isDescribed).forEach(offer);
-      if (!lines.overflowed) (await worthALine(storage, entities, links)).forEach(offer);
-      more = links.length === PAGE || entities.length === PAGE;
+      if (lines.overflowed) return;
+      const entities = await recentEntities(storage, layer, PAGE, offset);
+      entities.filter(isDescribed).forEach(offer);
+      seen.links.push(...links);
+      seen.entities.push(...entities);
+      more = links.length === PAGE || (entities.length === PAGE && offset * LEAST_CHARS_PER_ENTITY < lines.room);
     }
   }
+  // Bare names say least, so they get only the room that a whole graph leaves.
+  if (!lines.overflowed) (await worthALine(storage, seen.entities, seen.links)).forEach(offer);
 }
 
 /** The selection as lines of at most `room` characters together; with `fill`, the most recent take what is left. */

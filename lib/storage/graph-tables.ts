@@ -103,6 +103,13 @@ async function createRelationships(engine: Engine, tx: Db): Promise<void> {
   for (const end of ['source', 'target']) {
     const columns = [`${end}_id`, 'valid_to', 'type', 'stated_at', 'id'];
     await createIndex(tx, `_am_relationships_${end}`, '_am_relationships', columns);
+    // Without it, finding a hub's newest links would sort them all.
+    await createIndex(
+      tx,
+      `_am_relationships_newest_${end}`,
+      '_am_relationships',
+      columns.filter((column) => column !== 'type'),
+    );
   }
   await createIndex(tx, '_am_relationships_layer', '_am_relationships', ['layer', 'id']);
   await createIndex(tx, '_am_relationships_recent', '_am_relationships', ['layer', 'valid_to', 'stated_at', 'id']);
