@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { LayerRow } from '../storage/graph-tables';
-import { containsText } from '../storage/contains-text';
+import { anyColumnContains } from '../storage/contains-text';
 import type { Storage } from '../storage/storage';
 import type { Db } from '../storage/tables';
 import { oneOf } from '../storage/one-of';
@@ -33,7 +33,7 @@ export async function listLayers(
     .select(sql<number>`(select count(*) from _am_entities where layer = _am_layers.id)`.as('entities'))
     .where('agent_id', '=', agentId)
     .where('id', '!=', agentWide)
-    .where(containsText(sql`lower(concat_ws(' ', user_id, session_id))`, sql`lower(${search})`))
+    .where(anyColumnContains(['user_id', 'session_id'], search))
     .orderBy(sql`coalesce(user_id, '')`)
     .orderBy(sql`coalesce(session_id, '')`)
     .limit(LISTED_LAYERS + 1)

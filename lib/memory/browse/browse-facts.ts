@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
+import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
 import { factOwner, ownedBy } from '../fact-owner';
 import { toFact, VISIBLE_FACT } from '../facts';
 import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
 import type { FactOwnerView, FactView, Page, SearchQuery } from './browse-types';
-import { containsText, pageOf } from './paging';
+import { pageOf } from './paging';
 
 export interface FactQuery extends SearchQuery {
   hidden: boolean;
@@ -21,7 +22,7 @@ export async function browseFactOwners(db: Db, memory: MemoryRef, query: SearchQ
     .where('scope', '=', memory.scope)
     .where(unused, '=', '')
     .where(id, '>', query.cursor ?? '')
-    .where(containsText([id], query.search))
+    .where(anyColumnContains([id], query.search))
     .groupBy(id)
     .orderBy(id)
     .limit(query.limit + 1)
@@ -41,7 +42,7 @@ export async function browseFacts(
     .select(['key', 'kind', 'value', 'updated_at'])
     .where(ownedBy(factOwner(memory, caller)))
     .where('key', '>', query.cursor ?? '')
-    .where(containsText(['key', 'kind', 'value'], query.search))
+    .where(anyColumnContains(['key', 'kind', 'value'], query.search))
     .$if(!query.hidden, (select) => select.where(VISIBLE_FACT))
     .orderBy('key')
     .limit(query.limit + 1)

@@ -1,8 +1,9 @@
 import { headOf } from '../../common/text';
+import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 import type { Page, SearchQuery, SessionView } from './browse-types';
-import { containsText, numericCursor, pageOf } from './paging';
+import { numericCursor, pageOf } from './paging';
 
 const PREVIEW_CHARS = 120;
 
@@ -31,7 +32,7 @@ export async function browseSessions(db: Db, memory: MemoryRef, query: SearchQue
     .where('agent_id', '=', memory.agentId)
     .groupBy(history)
     .having(({ fn }) => fn.max('position'), '<', numericCursor(query) ?? Number.MAX_SAFE_INTEGER)
-    .having(containsText(history, query.search))
+    .having(anyColumnContains(history, query.search))
     .orderBy('latest', 'desc')
     .limit(query.limit + 1)
     .execute();

@@ -1,4 +1,3 @@
-import { type RawBuilder, sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import type { Page, PageQuery } from './browse-types';
 
@@ -12,17 +11,4 @@ export function numericCursor({ cursor }: PageQuery): number | undefined {
   if (cursor === undefined) return undefined;
   if (/^\d{1,15}$/.test(cursor)) return Number(cursor);
   throw new AgentError('invalid-input', 'The cursor must be the "next" of the page before.');
-}
-
-/** Whether any of the columns holds the text, ignoring the case of A to Z. */
-export function containsText(columns: string[], text: string): RawBuilder<boolean> {
-  if (text === '') return sql`true`;
-  const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`;
-  const tests = columns.map((column) => sql`lower(${sql.ref(column)}) like ${lowerAscii(pattern)} escape '!'`);
-  return sql`(${sql.join(tests, sql` or `)})`;
-}
-
-/** Both engines fold only these letters in our text columns. */
-function lowerAscii(text: string): string {
-  return text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }

@@ -10,7 +10,8 @@ import type { Db } from '../../storage/tables';
 import { SUMMARY_KEY } from '../fact-rules';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 import { unindexTurns } from '../turn-index';
-import { byAnother, columnsOf, type Subject } from './subject';
+import { byAnother } from './by-another';
+import { columnsOf, type Subject } from './subject';
 
 const EVENTS_PER_STEP = 500;
 

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { LayerPage } from '../../graph/export-layer';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
-import { byAnother } from '../erase/subject';
+import { byAnother } from '../erase/by-another';
 import { toEvent } from '../event-rows';
 import type { MemoryEvent } from '../event-types';
 import { toFact } from '../facts';
