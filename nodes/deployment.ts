@@ -1,18 +1,13 @@
-import { EventEmitter } from 'node:events';
 import type { NodeAPI } from 'node-red';
 import type { Agent } from '../lib/agent/agent';
 import { Deployment } from '../lib/agent/deployment';
 import type { Placement } from '../lib/graph/sharing';
-import type { Change } from '../lib/storage/engine';
 
 /** One for the process: Node-RED loads each node type separately, and all of them meet here. */
 export const deployment = new Deployment<Agent>();
 
 /** Deployed agents that cannot run, by node id, so that others can say why. */
 export const misconfiguredAgents = new Map<string, { placement: Placement; message: string }>();
-
-/** Changes to any memory that is in use. */
-export const memoryChanges = new EventEmitter<{ change: [Change] }>();
 
 const unsettle = (): void => deployment.unsettle();
 const settle = (): void => deployment.settle();

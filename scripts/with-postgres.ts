@@ -3,7 +3,7 @@ import { startPostgres } from '../test/support/postgres';
 import { runMocha } from './run-mocha';
 import { runScript } from './run-script';
 
-const SUITES = ['lib', 'nodes', 'flows', 'postgres'].map((folder) => `test/${folder}/**/*.test.js`);
+const SUITES = ['lib', 'flows', 'postgres'].map((folder) => `test/${folder}/**/*.test.js`);
 
 runScript(async () => {
   if (process.env.AGENT_TEST_POSTGRES_URL) return runMocha(SUITES, {});

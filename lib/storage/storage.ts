@@ -38,12 +38,13 @@ export async function openStorage(config: StorageConfig, options: StorageOptions
   const changes = new Map<string, Change>();
   let announcement: NodeJS.Timeout | undefined;
 
-  function flushChanges(): void {
+  async function flushChanges(): Promise<void> {
+    clearTimeout(announcement);
     const gathered = [...changes.values()];
     changes.clear();
     announcement = undefined;
     gathered.forEach(onChange);
-    engine.publish(gathered).catch(() => {}); // Other panels merely refresh later.
+    await engine.publish(gathered).catch(() => {}); // Other panels merely refresh later.
   }
 
   return {
@@ -56,15 +57,14 @@ export async function openStorage(config: StorageConfig, options: StorageOptions
     },
     announce(change) {
       changes.set(`${change.topic}:${change.agentId}`, change);
-      announcement ??= setTimeout(flushChanges, ANNOUNCE_AFTER_MS);
+      announcement ??= setTimeout(() => void flushChanges(), ANNOUNCE_AFTER_MS);
     },
     async breathe() {
       await setImmediate();
       if (closing?.aborted) throw new AgentError('interrupted', 'The flow stopped before this ended. Run it again.');
     },
     async close() {
-      clearTimeout(announcement);
-      await leases.close();
+      await Promise.all([flushChanges(), leases.close()]);
       await engine.close();
     },
   };

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
@@ -22,6 +23,9 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 const clients = new Map<string, StorageClient>();
 
+/** Changes to any open database. Its last ones come while it closes, when its nodes are already gone. */
+export const memoryChanges = new EventEmitter<{ change: [Change] }>();
+
 /** The typed door to one database's worker thread. Everyone who names the same database shares one. */
 export class StorageClient {
   /** Tells databases apart without naming one. */
@@ -31,7 +35,6 @@ export class StorageClient {
   private closed: Promise<void> | undefined;
   private nextProgressId = 0;
   private readonly progressListeners = new Map<number, (progress: Progress) => void>();
-  private readonly changeListeners = new Set<(change: Change) => void>();
 
   private constructor(private readonly config: StorageConfig) {}
 
@@ -82,16 +85,10 @@ export class StorageClient {
     }
   }
 
-  /** Returns the way to stop listening. */
-  onChange(listener: (change: Change) => void): () => void {
-    this.changeListeners.add(listener);
-    return () => this.changeListeners.delete(listener);
-  }
-
   private startThread(): Thread {
     const worker = new Worker(join(__dirname, 'thread.js'), { workerData: this.config, resourceLimits: THREAD_LIMITS });
     const functions: ClientFunctions = {
-      changed: (change) => this.changeListeners.forEach((listener) => listener(change)),
+      changed: (change) => void memoryChanges.emit('change', change),
       progressed: (progressId, progress) => this.progressListeners.get(progressId)?.(progress),
     };
     const rpc = createBirpc<ThreadFunctions, ClientFunctions>(functions, {

@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { memoryChanges } from '../deployment';
+import { memoryChanges } from '../../lib/worker/storage-client';
 
 export = function register(RED: NodeAPI): void {
   RED.plugins.registerPlugin('agent-memory-panel', { type: 'agent-memory' });

@@ -6,7 +6,6 @@ import { addAdminRoutes } from '../admin/router';
 import { storageConfigOf } from '../agent-storage/storage-config';
 import { ConfigReader } from '../common/config-reader';
 import { configOf, onClose, provide } from '../common/configured';
-import { memoryChanges } from '../deployment';
 import { type OpenMemory, readMemorySettings } from './memory-settings';
 
 function openMemory(RED: NodeAPI, node: Node, config: ConfigReader): OpenMemory {
@@ -16,11 +15,7 @@ function openMemory(RED: NodeAPI, node: Node, config: ConfigReader): OpenMemory 
     ? configOf<StorageConfig>(RED, 'agent-storage', storageId, 'storage')
     : storageConfigOf(RED);
   const client = StorageClient.acquire(storage);
-  const stopListening = client.onChange((change) => memoryChanges.emit('change', change));
-  onClose(node, () => {
-    stopListening();
-    return client.release();
-  });
+  onClose(node, () => client.release());
   // Creates missing stores now, so that trouble shows at deploy and not in the middle of a conversation.
   client.call('ping', { memory: { ...settings.stores, agentId: '' } }).catch((thrown: unknown) => {
     const { code, message } = toAgentError(thrown, 'storage-error');
