@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { readFile } = require('node:fs/promises');
+const { intercept } = require('#support/browser');
 const { eventually } = require('#support/eventually');
 const { openTestStorage } = require('#support/storage');
 const { HOME } = require('../flows/graph-driver');
@@ -68,7 +69,7 @@ describe('upkeep in the Graph tab', () => {
     const graph = await fixture.openWith(HOME);
     // Reads fail until the click, or a late live update would mend the view before it.
     await graph.page.evaluate("addEventListener('click', () => (window.clicked = true), true)");
-    await graph.page.route(/\/graph\?/, async (route) =>
+    await intercept(graph.page, /\/graph\?/, async (route) =>
       (await graph.page.evaluate('window.clicked')) ? route.continue() : route.abort(),
     );
     await graph.page.keyboard.press('h');

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { loginOf, SECURED_SETTINGS } = require('#support/admin-api');
-const { closeDialog, deploy, selectNode } = require('#support/browser');
+const { closeDialog, deploy, selectNode, intercept } = require('#support/browser');
 const { addNode, openConfig, saveConfig } = require('#support/editor-actions');
 const { agent, memory, tool } = require('#support/http-flows');
 const { PanelPage } = require('#support/panel-page');
@@ -90,7 +90,7 @@ describe("the panel's states", () => {
     await becomes(() => panel.field('Message').inputValue(), 'Are you there?');
     await becomes(() => panel.content.getByRole('alert').count(), 1);
 
-    await panel.page.route('**/agent-memory/agents/**', (route) => route.abort());
+    await intercept(panel.page, '**/agent-memory/agents/**', (route) => route.abort());
     try {
       await panel.show('Sessions');
       await panel.says('Node-RED cannot be reached.');

@@ -1,6 +1,7 @@
+import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import { chromium, type Browser, type Locator, type Page, type Route } from 'playwright-core';
 import { eventually } from './eventually';
 
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -66,6 +67,15 @@ export async function openEditor(browser: Browser, url: string, options: EditorO
 /** What scripts in the page have thrown since it was opened. */
 export function scriptErrorsOf(page: Page): Error[] {
   return scriptErrors.get(page) ?? [];
+}
+
+/** `page.route` returns before Chromium intercepts, so a request sent at once could slip through. This waits for it. */
+export async function intercept(page: Page, url: string | RegExp, handle: (route: Route) => unknown): Promise<void> {
+  await page.route(url, handle);
+  await page.route('**/intercepting', (route) => route.fulfill({ status: 204 }));
+  await eventually(async () =>
+    assert.equal(await page.evaluate('fetch("intercepting").then(({ status }) => status)'), 204),
+  );
 }
 
 /** Clicks Deploy and waits until the flows are accepted. Fails if the editor asks about invalid nodes instead. */
