@@ -1,8 +1,8 @@
 // npm run bench:graph -- <triples.tsv>
-import { cutTurn, extractionRequest } from '../lib/background/extraction-request';
-import { cleanName, nameKey } from '../lib/graph/names';
-import { relationType } from '../lib/graph/relation-types';
-import { AGENT_WIDE } from '../lib/graph/sharing';
+import { cutTurn, extractionRequest } from '../lib/jobs/learning/extraction-request';
+import { cleanName, nameKey } from '../lib/graph/model/names';
+import { relationType } from '../lib/graph/model/relation-types';
+import { AGENT_WIDE } from '../lib/deployment/sharing';
 import type { StorageConfig } from '../lib/storage/engine';
 import { StorageClient } from '../lib/worker/storage-client';
 import { runScript } from '../scripts/run-script';

@@ -1,7 +1,7 @@
 import type { NodeAPI } from 'node-red';
 import type { Agent } from '../lib/agent/agent';
-import { Deployment } from '../lib/agent/deployment';
-import type { Placement } from '../lib/graph/sharing';
+import { Deployment } from '../lib/deployment/deployment';
+import type { Placement } from '../lib/deployment/sharing';
 
 /** One for the process: Node-RED loads each node type separately, and all of them meet here. */
 export const deployment = new Deployment<Agent>();

@@ -1,4 +1,4 @@
-import { toolNameOf } from '../../lib/agent/tool-names';
+import { toolNameOf } from '../../lib/agent/tools/tool-names';
 import { idsOf, nodesOfType } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';

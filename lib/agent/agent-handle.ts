@@ -1,10 +1,10 @@
-import type { Placement, Share } from '../graph/sharing';
+import type { Placement, Share } from '../deployment/sharing';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { StorageClient } from '../worker/storage-client';
 import type { AgentSettings } from './agent-settings';
-import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn-types';
-import type { FlowTool } from './flow-tool';
+import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
+import type { FlowTool } from './tools/flow-tool';
 
 /** A running agent, as its own parts and other agents see it. */
 export interface AgentHandle {

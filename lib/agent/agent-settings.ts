@@ -1,6 +1,6 @@
-import type { GraphScope, Share } from '../graph/sharing';
+import type { GraphScope, Share } from '../deployment/sharing';
 import type { MemoryRef } from '../memory/memory-ref';
-import type { UserSchema } from './user-schema';
+import type { UserSchema } from './tools/user-schema';
 
 export interface AgentSettings {
   name: string;

@@ -1,20 +1,20 @@
 import { v7 as uuid } from 'uuid';
 import { AgentError, toAgentError } from '../common/agent-error';
 import { checkLength, LIMITS } from '../common/limits';
-import type { Placement, Share } from '../graph/sharing';
-import { userRequired } from '../memory/fact-owner';
+import type { Placement, Share } from '../deployment/sharing';
+import { userRequired } from '../memory/facts/fact-owner';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { Progress } from '../worker/protocol';
 import type { StorageClient } from '../worker/storage-client';
 import type { AgentHandle } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
-import type { Deployment } from './deployment';
-import type { FlowTool } from './flow-tool';
-import { shareProblems, twinsOf } from './graph-access';
-import { type OnResumed, ReviewDesk } from './review-desk';
-import { type Activity, TurnScheduler } from './turn-scheduler';
-import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn-types';
+import type { Deployment } from '../deployment/deployment';
+import type { FlowTool } from './tools/flow-tool';
+import { shareProblems, twinsOf } from '../deployment/graph-access';
+import { type OnResumed, ReviewDesk } from './reviews/review-desk';
+import { type Activity, TurnScheduler } from './scheduling/turn-scheduler';
+import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
 import { Upkeep } from './upkeep';
 
 const REPEAT_WARNING_AFTER_MS = 600_000;

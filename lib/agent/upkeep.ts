@@ -1,12 +1,12 @@
-import { JobRunner } from '../background/job-runner';
-import { Poller } from '../background/poller';
+import { JobRunner } from '../jobs/job-runner';
+import { Poller } from '../common/poller';
 import { DAY_MS } from '../common/parse-time';
 import type { Model } from '../model/model';
 import type { ClaimedJob } from '../storage/jobs';
 import type { Progress } from '../worker/protocol';
 import type { AgentHandle } from './agent-handle';
-import type { Deployment } from './deployment';
-import { writableOwnerIds } from './graph-access';
+import type { Deployment } from '../deployment/deployment';
+import { writableOwnerIds } from '../deployment/graph-access';
 
 const RETENTION_EVERY_MS = 3_600_000;
 

@@ -1,5 +1,5 @@
 import type { Agent } from '../../lib/agent/agent';
-import type { Placement } from '../../lib/graph/sharing';
+import type { Placement } from '../../lib/deployment/sharing';
 import { deployment, misconfiguredAgents } from '../deployment';
 import type { Route } from './route';
 

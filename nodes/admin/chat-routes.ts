@@ -1,4 +1,4 @@
-import type { TurnMessage } from '../../lib/agent/turn-types';
+import type { TurnMessage } from '../../lib/agent/turn/turn-types';
 import { callerOf, parseId, parseName, parseSessionId } from '../../lib/common/ids';
 import { validator } from '../../lib/common/validator';
 import { agentOf, type Route } from './route';

@@ -1,5 +1,5 @@
 import type { Request } from 'express';
-import { type ActionName, runAction } from '../../lib/agent/actions/run-action';
+import { type ActionName, runAction } from '../../lib/actions/run-action';
 import { validator } from '../../lib/common/validator';
 import { namedCaller, pageQueryOf } from './browse-query';
 import { agentOf, type Route, RouteError } from './route';

@@ -3,8 +3,8 @@ import type { Agent } from '../../lib/agent/agent';
 import { parseId, parseStoredSessionId } from '../../lib/common/ids';
 import { stringifyChecked } from '../../lib/common/json';
 import { validator } from '../../lib/common/validator';
-import type { GraphRef } from '../../lib/graph/types';
-import type { GraphEdit } from '../../lib/graph/view-types';
+import type { GraphRef } from '../../lib/graph/model/types';
+import type { GraphEdit } from '../../lib/graph/view/view-types';
 import { agentOf, type Route, RouteError } from './route';
 
 const FAILED_JOBS = 100;

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { NodeAPI } from 'node-red';
-import { exportText } from '../../lib/agent/actions/export-memory';
-import { deleteStoredAgent, forgetMemory } from '../../lib/agent/actions/forget-memory';
-import { importMemory } from '../../lib/agent/actions/import-memory';
-import { exportedUserOf, subjectOf } from '../../lib/agent/actions/lifecycle-actions';
+import { exportText } from '../../lib/actions/export-memory';
+import { deleteStoredAgent, forgetMemory } from '../../lib/actions/forget-memory';
+import { importMemory } from '../../lib/actions/import-memory';
+import { exportedUserOf, subjectOf } from '../../lib/actions/lifecycle-actions';
 import { jsonPieces } from '../../lib/common/json-pieces';
 import { deployment } from '../deployment';
 import { agentOf, type Route, type RouteCall, RouteError } from './route';

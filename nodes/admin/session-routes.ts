@@ -1,5 +1,5 @@
 import type { Request } from 'express';
-import { parseReviewAnswer } from '../../lib/agent/review-answer';
+import { parseReviewAnswer } from '../../lib/agent/reviews/review-answer';
 import { parseId } from '../../lib/common/ids';
 import { numericCursor, pageOf } from '../../lib/memory/browse/paging';
 import { namedCaller, pageQueryOf } from './browse-query';

@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
-import { ACTION_NAMES, runAction } from '../../lib/agent/actions/run-action';
+import { ACTION_NAMES, runAction } from '../../lib/actions/run-action';
 import type { Agent } from '../../lib/agent/agent';
-import { isForgottenCall } from '../../lib/agent/flow-tool';
+import { isForgottenCall } from '../../lib/agent/tools/flow-tool';
 import { toAgentError } from '../../lib/common/agent-error';
 import type { Progress } from '../../lib/worker/protocol';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';

@@ -1,5 +1,5 @@
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { findOpenCall } from '../../lib/agent/flow-tool';
+import { findOpenCall } from '../../lib/agent/tools/flow-tool';
 import { messageOf } from '../../lib/common/agent-error';
 import { toText } from '../../lib/common/text';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';

@@ -1,6 +1,6 @@
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { FlowTool, type FlowToolSettings } from '../../lib/agent/flow-tool';
-import { UserSchema } from '../../lib/agent/user-schema';
+import { FlowTool, type FlowToolSettings } from '../../lib/agent/tools/flow-tool';
+import { UserSchema } from '../../lib/agent/tools/user-schema';
 import { ConfigReader, invalidConfig } from '../common/config-reader';
 import { configure } from '../common/configured';
 import { deployment } from '../deployment';

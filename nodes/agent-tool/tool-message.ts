@@ -1,4 +1,4 @@
-import type { FlowToolCall } from '../../lib/agent/flow-tool';
+import type { FlowToolCall } from '../../lib/agent/tools/flow-tool';
 import type { Message } from '../common/typed-property';
 
 /** Ties a message in a tool's flow to its call. It is apart from `msg.agent`, which an agent in that flow replaces. */

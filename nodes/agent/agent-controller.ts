@@ -1,8 +1,8 @@
 import type { Node, NodeAPI } from 'node-red';
 import { Agent } from '../../lib/agent/agent';
-import { findOpenCall } from '../../lib/agent/flow-tool';
-import type { StillWaiting } from '../../lib/agent/review-desk';
-import type { Arrival, RunInfo, RunState, TurnResult } from '../../lib/agent/turn-types';
+import { findOpenCall } from '../../lib/agent/tools/flow-tool';
+import type { StillWaiting } from '../../lib/agent/reviews/review-desk';
+import type { Arrival, RunInfo, RunState, TurnResult } from '../../lib/agent/turn/turn-types';
 import { toAgentError } from '../../lib/common/agent-error';
 import type { Model } from '../../lib/model/model';
 import type { OpenMemory } from '../agent-memory/memory-settings';

@@ -1,9 +1,9 @@
 import type { AgentSettings } from '../../lib/agent/agent-settings';
-import { UserSchema } from '../../lib/agent/user-schema';
+import { UserSchema } from '../../lib/agent/tools/user-schema';
 import { isRecord } from '../../lib/common/json';
 import { LIMITS } from '../../lib/common/limits';
-import { parseExclusiveRelations } from '../../lib/graph/relation-types';
-import type { Share } from '../../lib/graph/sharing';
+import { parseExclusiveRelations } from '../../lib/graph/model/relation-types';
+import type { Share } from '../../lib/deployment/sharing';
 import type { MemorySettings } from '../agent-memory/memory-settings';
 import { ConfigReader, invalidConfig } from '../common/config-reader';
 

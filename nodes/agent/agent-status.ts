@@ -1,6 +1,6 @@
 import type { Node, NodeStatus } from 'node-red';
-import type { Activity } from '../../lib/agent/turn-scheduler';
-import type { TurnResult } from '../../lib/agent/turn-types';
+import type { Activity } from '../../lib/agent/scheduling/turn-scheduler';
+import type { TurnResult } from '../../lib/agent/turn/turn-types';
 import type { AgentError } from '../../lib/common/agent-error';
 import { DEFAULT_SESSION } from '../../lib/common/ids';
 import type { Progress } from '../../lib/worker/protocol';

@@ -1,12 +1,12 @@
 import type { Node, NodeAPI } from 'node-red';
-import { parseReviewAnswer } from '../../lib/agent/review-answer';
-import type { TurnMessage } from '../../lib/agent/turn-types';
+import { parseReviewAnswer } from '../../lib/agent/reviews/review-answer';
+import type { TurnMessage } from '../../lib/agent/turn/turn-types';
 import { AgentError } from '../../lib/common/agent-error';
 import { parseName } from '../../lib/common/ids';
 import { isRecord, toJson } from '../../lib/common/json';
 import { checkLength, LIMITS } from '../../lib/common/limits';
 import { toText } from '../../lib/common/text';
-import type { ReviewAnswer } from '../../lib/memory/reviews';
+import type { ReviewAnswer } from '../../lib/memory/reviews/reviews';
 import { callerReader } from '../common/caller-reader';
 import type { ConfigReader } from '../common/config-reader';
 import { type Message, type TypedProperty, typedProperty } from '../common/typed-property';

@@ -1,5 +1,5 @@
 import type { Node } from 'node-red';
-import type { Placement } from '../../lib/graph/sharing';
+import type { Placement } from '../../lib/deployment/sharing';
 
 /** Node-RED's own object for a running tab or subflow instance. No public API tells where a node runs. */
 interface RunningFlow {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pipeline } from 'node:stream/promises';
 import { request } from 'undici';
 import { DAY_MS } from '../../../lib/common/parse-time';
-import type { SectionCounts } from '../../../lib/memory/transfer/export-format';
+import type { SectionCounts } from '../../../lib/lifecycle/transfer/export-format';
 import { scratchFolder } from '../../../test/support/storage';
 import { expectCount, type Finding, type Row } from '../bench';
 import { benchAgent, type BenchNodeRed } from '../bench-node-red';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Connection, EntitySummary, GraphView } from '../../../lib/graph/view-types';
+import type { Connection, EntitySummary, GraphView } from '../../../lib/graph/view/view-types';
 import { spaced, t } from '../text';
 import type { Explorer } from '../view/use-explorer';
 import { Button, CommandButton } from '../widgets/buttons';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { SourceDetail } from '../../../lib/graph/view-types';
+import type { SourceDetail } from '../../../lib/graph/view/view-types';
 import type { TabProps } from '../../panel/tab-props';
 import { textOf } from '../forms/property-rows';
 import { t, timeText } from '../text';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { EntityDetail } from '../../../lib/graph/view-types';
+import type { EntityDetail } from '../../../lib/graph/view/view-types';
 import { t } from '../text';
 import { changedOr, EditForm, type FormProps, FormRow, TextRow } from './edit-form';
 import { PropertiesEditor, propertiesOf } from './properties-editor';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { EntitySummary } from '../../../lib/graph/view-types';
+import type { EntitySummary } from '../../../lib/graph/view/view-types';
 import type { Explorer } from '../view/use-explorer';
 import { EntityPicker } from '../widgets/entity-picker';
 import { FormRow } from './edit-form';

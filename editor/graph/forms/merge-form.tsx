@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { EntitySummary } from '../../../lib/graph/view-types';
+import type { EntitySummary } from '../../../lib/graph/view/view-types';
 import { t } from '../text';
 import { EditForm, type FormProps } from './edit-form';
 import { EntityRow } from './entity-row';

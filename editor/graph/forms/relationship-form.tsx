@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { EntitySummary, RelationshipDetail } from '../../../lib/graph/view-types';
+import type { EntitySummary, RelationshipDetail } from '../../../lib/graph/view/view-types';
 import { spaced, t } from '../text';
 import { sentenceOf } from '../view/commands';
 import { changedOr, EditForm, type FormProps, FormRow, TextRow } from './edit-form';

@@ -1,4 +1,4 @@
-import type { RelationshipDetail } from '../../../lib/graph/view-types';
+import type { RelationshipDetail } from '../../../lib/graph/view/view-types';
 import type { Picked } from '../canvas/scene';
 import type { Command } from '../shortcuts';
 import { spaced } from '../text';

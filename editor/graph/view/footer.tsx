@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { GraphView } from '../../../lib/graph/view-types';
+import type { GraphView } from '../../../lib/graph/view/view-types';
 import type { JobList } from '../panes/jobs-pane';
 import { counted, layerName, t } from '../text';
 import { Button } from '../widgets/buttons';

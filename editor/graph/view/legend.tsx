@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { groupBy } from '../../../lib/common/collections';
-import type { EntitySummary } from '../../../lib/graph/view-types';
+import type { EntitySummary } from '../../../lib/graph/view/view-types';
 import { spaced, t } from '../text';
 import type { TypeColours } from '../type-colours';
 import { Dot } from '../widgets/entity-label';

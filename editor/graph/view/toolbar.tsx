@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { EntitySummary } from '../../../lib/graph/view-types';
+import type { EntitySummary } from '../../../lib/graph/view/view-types';
 import { keyLabel } from '../shortcuts';
 import { t } from '../text';
 import { Button, CommandButton } from '../widgets/buttons';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { GraphView } from '../../../lib/graph/view-types';
+import type { GraphView } from '../../../lib/graph/view/view-types';
 import type { Size } from '../canvas/camera';
 import type { Picked, Point } from '../canvas/scene';
 import { counted, spaced, t, timeText } from '../text';

@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import type { GraphEdit } from '../../../lib/graph/view-types';
+import type { GraphEdit } from '../../../lib/graph/view/view-types';
 import type { ApiFailure } from '../../panel/tab-props';
 import { t } from '../text';
 import type { Explorer } from './use-explorer';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { EntitySummary } from '../../../lib/graph/view-types';
+import type { EntitySummary } from '../../../lib/graph/view/view-types';
 import type { Explorer } from '../view/use-explorer';
 
 export function Dot({ colour }: { colour: string }): JSX.Element {

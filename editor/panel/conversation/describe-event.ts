@@ -1,4 +1,4 @@
-import type { EventContents, MemoryEvent, MemorySupplied } from '../../../lib/memory/event-types';
+import type { EventContents, MemoryEvent, MemorySupplied } from '../../../lib/memory/events/event-types';
 import { asJson, dotted, duration } from '../common/format';
 import { counted, t } from '../common/messages';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { MemoryEvent } from '../../../lib/memory/event-types';
+import type { MemoryEvent } from '../../../lib/memory/events/event-types';
 import { duration } from '../common/format';
 import { t } from '../common/messages';
 import { ShowMore, usePages } from '../common/use-pages';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TurnView } from '../../../lib/memory/browse/browse-types';
-import type { MemoryEvent } from '../../../lib/memory/event-types';
+import type { MemoryEvent } from '../../../lib/memory/events/event-types';
 import { dotted, shortTime } from '../common/format';
 import { counted, t } from '../common/messages';
 import { Icon, Notice } from '../common/widgets';

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
-import { factOwner, ownedBy } from '../fact-owner';
-import { toFact, VISIBLE_FACT } from '../facts';
+import { factOwner, ownedBy } from '../facts/fact-owner';
+import { toFact, VISIBLE_FACT } from '../facts/facts';
 import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
 import type { FactOwnerView, FactView, Page, SearchQuery } from './browse-types';
 import { pageOf } from './paging';

@@ -2,10 +2,10 @@ import { cutWithMarker } from '../../common/text';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { toEvent } from '../event-rows';
-import type { EventMethod, MemoryEvent } from '../event-types';
+import { toEvent } from '../events/event-rows';
+import type { EventMethod, MemoryEvent } from '../events/event-types';
 import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
-import { listReviews } from '../reviews';
+import { listReviews } from '../reviews/reviews';
 import type { Page, PageQuery, TurnView } from './browse-types';
 import { numericCursor, pageOf } from './paging';
 

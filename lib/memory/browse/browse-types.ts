@@ -1,4 +1,4 @@
-import type { MemoryEvent } from '../event-types';
+import type { MemoryEvent } from '../events/event-types';
 
 /** What the panel sees of facts and events. The editor imports these, so they depend on nothing that needs Node.js. */
 

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { topKeys } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
-import { userRequired } from '../fact-owner';
+import { userRequired } from '../facts/fact-owner';
 import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
 import { messageIdOf, scopeKey, tokenOf } from './index-keys';
 import { type Period, periodIn } from './named-period';

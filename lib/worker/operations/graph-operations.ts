@@ -1,16 +1,16 @@
 import { headOf } from '../../common/text';
-import { deleteNamedEntity, editGraph } from '../../graph/edit-graph';
-import { graphBlock, relatedGraph } from '../../graph/graph-block';
-import { listLayers } from '../../graph/layers';
-import { type Merge, type MergeCounts, mergeGraph } from '../../graph/merge-graph';
-import { parseItems } from '../../graph/parse-items';
-import { readEntityPage, readRelationshipPage } from '../../graph/read-graph';
-import { undoEdit } from '../../graph/undo';
-import { entityDetail, relationshipDetail } from '../../graph/view-details';
-import { searchEntities, viewGraph } from '../../graph/view-graph';
-import type { SourceDetail } from '../../graph/view-types';
+import { deleteNamedEntity, editGraph } from '../../graph/edit/edit-graph';
+import { graphBlock, relatedGraph } from '../../graph/select/graph-block';
+import { listLayers } from '../../graph/store/layers';
+import { type Merge, type MergeCounts, mergeGraph } from '../../graph/merge/merge-graph';
+import { parseItems } from '../../graph/model/parse-items';
+import { readEntityPage, readRelationshipPage } from '../../graph/view/read-graph';
+import { undoEdit } from '../../graph/edit/undo';
+import { entityDetail, relationshipDetail } from '../../graph/view/view-details';
+import { searchEntities, viewGraph } from '../../graph/view/view-graph';
+import type { SourceDetail } from '../../graph/view/view-types';
 import { AgentError } from '../../common/agent-error';
-import { readTurns } from '../../memory/history';
+import { readTurns } from '../../memory/history/history';
 import type { MemoryRef } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
 

@@ -1,9 +1,9 @@
-import { type Merge, mergeGraph } from '../../graph/merge-graph';
-import type { DroppedItem } from '../../graph/types';
-import type { EventBody } from '../../memory/event-types';
-import { eventsOf } from '../../memory/events';
-import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/summary';
-import { hasTurn } from '../../memory/turn-index';
+import { type Merge, mergeGraph } from '../../graph/merge/merge-graph';
+import type { DroppedItem } from '../../graph/model/types';
+import type { EventBody } from '../../memory/events/event-types';
+import { eventsOf } from '../../memory/events/events';
+import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/history/summary';
+import { hasTurn } from '../../memory/history/turn-index';
 import {
   claimJob,
   completeJob,

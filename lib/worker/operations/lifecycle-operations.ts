@@ -1,12 +1,12 @@
-import { type CoveredLayer, coveredLayers } from '../../graph/covered-layers';
-import { exportEntities, exportRelationships } from '../../graph/export-layer';
-import { eraseTraces, forget, type ForgetCounts, type ForgetRequest } from '../../memory/erase/forget';
-import { applyRetention } from '../../memory/erase/retention';
-import { listStoredAgents } from '../../memory/erase/stored-agents';
-import { columnsOf } from '../../memory/erase/subject';
+import { type CoveredLayer, coveredLayers } from '../../graph/store/covered-layers';
+import { exportEntities, exportRelationships } from '../../graph/store/export-layer';
+import { eraseTraces, forget, type ForgetCounts, type ForgetRequest } from '../../lifecycle/erase/forget';
+import { applyRetention } from '../../lifecycle/erase/retention';
+import { listStoredAgents } from '../../lifecycle/erase/stored-agents';
+import { columnsOf } from '../../lifecycle/erase/subject';
 import type { MemoryRef } from '../../memory/memory-ref';
-import type { ImportRequest } from '../../memory/transfer/apply-export';
-import { exportEvents, exportFacts } from '../../memory/transfer/export-pages';
+import type { ImportRequest } from '../../lifecycle/transfer/apply-export';
+import { exportEvents, exportFacts } from '../../lifecycle/transfer/export-pages';
 import type { Storage } from '../../storage/storage';
 import type { Progress } from '../protocol';
 
@@ -38,7 +38,7 @@ export const lifecycleOperations = {
 
   async applyExport(storage: Storage, request: ImportRequest, report: Report) {
     // Its parser is loaded only for an import.
-    const { applyExport } = await import('../../memory/transfer/apply-export.js');
+    const { applyExport } = await import('../../lifecycle/transfer/apply-export.js');
     return applyExport(storage, request, (step, done, total) => report({ step, done, total }));
   },
 };

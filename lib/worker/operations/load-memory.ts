@@ -1,11 +1,11 @@
 import { headOf } from '../../common/text';
-import { graphBlock } from '../../graph/graph-block';
-import type { GraphRef, Speaker } from '../../graph/types';
-import { charsOf, type PastTurn, readHistory } from '../../memory/history';
-import { type PromptFacts, readPromptFacts } from '../../memory/prompt-facts';
+import { graphBlock } from '../../graph/select/graph-block';
+import type { GraphRef, Speaker } from '../../graph/model/types';
+import { charsOf, type PastTurn, readHistory } from '../../memory/history/history';
+import { type PromptFacts, readPromptFacts } from '../../memory/facts/prompt-facts';
 import { recall } from '../../memory/recall/recall';
 import { recallBlock } from '../../memory/recall/recall-block';
-import { readSummary } from '../../memory/summary';
+import { readSummary } from '../../memory/history/summary';
 import type { Storage } from '../../storage/storage';
 import type { Conversation } from './record';
 

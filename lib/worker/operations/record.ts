@@ -1,7 +1,7 @@
-import type { NewEvent, SequencedEvent } from '../../memory/event-types';
-import { appendEvents } from '../../memory/events';
+import type { NewEvent, SequencedEvent } from '../../memory/events/event-types';
+import { appendEvents } from '../../memory/events/events';
 import type { Caller, MemoryRef } from '../../memory/memory-ref';
-import { countUsage } from '../../memory/usage';
+import { countUsage } from '../../memory/usage/usage';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 

@@ -1,10 +1,10 @@
 import { maskDeep } from '../../common/secrets';
-import type { TimedEvent } from '../../memory/event-types';
-import { eventsOf } from '../../memory/events';
+import type { TimedEvent } from '../../memory/events/event-types';
+import { eventsOf } from '../../memory/events/events';
 import { historyUser } from '../../memory/memory-ref';
-import { type PromptFacts, readPromptFacts } from '../../memory/prompt-facts';
-import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews';
-import { queueFoldIfDue } from '../../memory/summary';
+import { type PromptFacts, readPromptFacts } from '../../memory/facts/prompt-facts';
+import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews/reviews';
+import { queueFoldIfDue } from '../../memory/history/summary';
 import { enqueueJobs, type NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';

@@ -1,12 +1,12 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { deleteNamedEntity } = require('#lib/graph/edit-graph');
-const { exportEntities, exportRelationships } = require('#lib/graph/export-layer');
-const { graphBlock, relatedGraph } = require('#lib/graph/graph-block');
-const { mergeGraph } = require('#lib/graph/merge-graph');
-const { parseItems } = require('#lib/graph/parse-items');
-const { readRelationshipPage } = require('#lib/graph/read-graph');
-const { withdrawSources } = require('#lib/graph/withdraw');
+const { deleteNamedEntity } = require('#lib/graph/edit/edit-graph');
+const { exportEntities, exportRelationships } = require('#lib/graph/store/export-layer');
+const { graphBlock, relatedGraph } = require('#lib/graph/select/graph-block');
+const { mergeGraph } = require('#lib/graph/merge/merge-graph');
+const { parseItems } = require('#lib/graph/model/parse-items');
+const { readRelationshipPage } = require('#lib/graph/view/read-graph');
+const { withdrawSources } = require('#lib/graph/merge/withdraw');
 const { openTestStorage } = require('#support/storage');
 
 const AGENT_WIDE = { userId: null, sessionId: null };

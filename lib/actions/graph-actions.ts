@@ -1,0 +1,81 @@
+import { text } from 'node:stream/consumers';
+import { AgentError } from '../common/agent-error';
+import { callerOf } from '../common/ids';
+import { jsonPieces } from '../common/json-pieces';
+import { validator } from '../common/validator';
+import { hasItemLists, ITEM_LISTS, parseEntityName } from '../graph/model/parse-items';
+import { AGENT_WIDE, layerFor } from '../deployment/sharing';
+import type { GraphRef } from '../graph/model/types';
+import { type Action, type ActionRequest, optionalArguments } from './action-request';
+
+const getArguments = optionalArguments<{ history: boolean }>({ history: { type: 'boolean' } });
+const checkName = validator<{ name: string | number }>({
+  type: 'object',
+  required: ['name'],
+  properties: { name: { type: ['string', 'number'] } },
+});
+
+/** The layer that a turn with these ids would use; with no ids, the agent-wide one. */
+function graphOf({ agent, givenIds, caller }: ActionRequest, writes = false): GraphRef {
+  const { graphScope, memory } = agent.settings;
+  const { sessionId, userId } = givenIds();
+  // A mistyped session setting must not put one session's facts before everyone.
+  const asker = graphScope === 'session' ? caller() : callerOf(sessionId, userId);
+  const layer = sessionId === null && userId === null ? AGENT_WIDE : layerFor(graphScope, memory.scope, asker);
+  if (layer || !writes) return { agentId: memory.agentId, layer: layer ?? AGENT_WIDE };
+  throw new AgentError(
+    'user-required',
+    'This graph has a layer for each user, but the message has a session and no user id. Set msg.userId, or send neither id to change the agent-wide layer.',
+  );
+}
+
+let lastMergeMs = 0;
+
+/** Time decides which of two statements is newer, so no two merges share one. */
+function mergeTime(): string {
+  lastMergeMs = Date.now() > lastMergeMs || Date.now() < lastMergeMs - 1_000 ? Date.now() : lastMergeMs + 1;
+  return new Date(lastMergeMs).toISOString();
+}
+
+async function allPages<Item extends { id: string }>(read: (after: string) => Promise<Item[]>): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let page = await read(''); page.length > 0; page = await read(items.at(-1)?.id ?? '')) items.push(...page);
+  return items;
+}
+
+export const graphActions = {
+  async 'graph.get'(request) {
+    const { client } = request.agent;
+    const [graph, { history = false }] = [graphOf(request), getArguments(request.payload)];
+    // Relationships first: an entity that arrives in between then leaves none without its ends.
+    const relationships = await allPages((after) => client.call('readRelationshipPage', { graph, after, history }));
+    return { entities: await allPages((after) => client.call('readEntityPage', { graph, after })), relationships };
+  },
+
+  async 'graph.merge'(request) {
+    const { agent, payload } = request;
+    if (!hasItemLists(payload)) {
+      throw new AgentError(
+        'invalid-input',
+        `payload must be an object with at least one of: ${ITEM_LISTS.join(', ')}.`,
+      );
+    }
+    const { memory, exclusiveRelations } = agent.settings;
+    const { sessionId, userId } = request.givenIds();
+    const lists = Object.fromEntries(ITEM_LISTS.map((list) => [list, payload[list]]));
+    return agent.client.call('mergeItems', {
+      graph: graphOf(request, true),
+      speaker: { userId, name: null },
+      source: { agentId: memory.agentId, runId: null, sessionId, userId, time: mergeTime() },
+      json: await text(jsonPieces('payload', lists)),
+      exclusiveRelations,
+      redactSecrets: memory.redactSecrets,
+    });
+  },
+
+  'graph.delete': (request) =>
+    request.agent.client.call('deleteNamedEntity', {
+      graph: graphOf(request, true),
+      name: parseEntityName('payload.name', checkName(request.payload).name),
+    }),
+} satisfies Record<string, Action>;

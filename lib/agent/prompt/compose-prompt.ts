@@ -1,0 +1,109 @@
+import type { ModelMessage } from 'ai';
+import { formatCount, LIMITS } from '../../common/limits';
+import type { MemorySupplied } from '../../memory/events/event-types';
+import { joinBlocks, type MemoryBlocks, memoryText } from './memory-blocks';
+
+export interface PromptParts {
+  instruction: string;
+  memory: MemoryBlocks;
+  /** Whole turns, oldest first. */
+  history: ModelMessage[][];
+  current: ModelMessage[];
+  now: Date;
+  maxChars: number;
+}
+
+export interface Prompt {
+  system: string;
+  messages: ModelMessage[];
+  /** How many of the latest turns are in `messages`. */
+  turns: number;
+  supplied: MemorySupplied;
+  warnings: string[];
+}
+
+let clock: Intl.DateTimeFormat | undefined;
+
+function dateLine(now: Date): string {
+  clock ??= new Intl.DateTimeFormat('en-US', { weekday: 'long', timeZoneName: 'longOffset' });
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
+  const [weekday, , offset] = clock.formatToParts(now).map((part) => part.value);
+  const zone = clock.resolvedOptions().timeZone;
+  return `Current date and time: ${weekday}, ${local.slice(0, 10)} ${local.slice(11, 16)} (${zone}, ${offset}).`;
+}
+
+function charsOf(messages: ModelMessage[]): number {
+  return messages.reduce(
+    (sum, { content }) => sum + (typeof content === 'string' ? content : JSON.stringify(content)).length,
+    0,
+  );
+}
+
+/** Takes memory away in the stated order until `excess` characters are gone. Returns what it touched. */
+function shed(memory: MemoryBlocks, excess: number): { memory: MemoryBlocks; dropped: string[] } {
+  const allowed = memoryText(memory).length - excess;
+  const kept = { ...memory };
+  const dropped = new Set<string>();
+  for (let over = excess; over > 0; over = memoryText(kept).length - allowed) {
+    if (kept.summary) {
+      kept.summary = '';
+      dropped.add('the summary');
+    } else if (kept.recalled?.text) {
+      kept.recalled = null;
+      dropped.add('recalled messages');
+    } else if (kept.graphs.length > 0) {
+      kept.graphs = kept.graphs.slice(0, -1);
+      dropped.add('graph memory');
+    } else if (kept.facts.lines.length > 0) {
+      const lines = [...kept.facts.lines];
+      while (over > 0 && lines.length > 0) over -= (lines.pop() ?? '').length + 1;
+      kept.facts = { lines, omitted: kept.facts.omitted + kept.facts.lines.length - lines.length };
+      dropped.add('the oldest facts');
+    } else break;
+  }
+  return { memory: kept, dropped: [...dropped] };
+}
+
+/** One system message and the conversation, within `maxChars` unless the instruction and current turn alone exceed it. */
+export function composePrompt(parts: PromptParts): Prompt {
+  const { instruction, current, maxChars } = parts;
+  const date = dateLine(parts.now);
+  const systemOf = (memory: MemoryBlocks): string => joinBlocks([instruction, memoryText(memory), date]);
+  let system = systemOf(parts.memory);
+  const sizes = parts.history.map(charsOf);
+  let excess = sizes.reduce((sum, size) => sum + size, system.length + charsOf(current)) - maxChars;
+
+  let first = 0;
+  while (excess > 0 && first < sizes.length) excess -= sizes[first++] ?? 0;
+  const { memory, dropped } = excess > 0 ? shed(parts.memory, excess) : { memory: parts.memory, dropped: [] };
+  if (dropped.length > 0) system = systemOf(memory);
+  if (first > 0) dropped.unshift('the oldest history');
+
+  const warnings: string[] = [];
+  if (parts.memory.facts.omitted > 0) {
+    warnings.push(
+      `The facts exceed ${formatCount(LIMITS.factsInPromptChars)} characters, so the oldest were left out of the prompt. Delete or shorten some.`,
+    );
+  }
+  if (dropped.length > 0 || excess > 0) {
+    const effect =
+      dropped.length > 0 ? `Left out: ${dropped.join(', ')}` : 'The current turn is sent whole all the same';
+    warnings.push(
+      `The prompt exceeds the model's limit of ${formatCount(maxChars)} characters. ${effect}. Raise maxPromptChars, or choose a shorter context.`,
+    );
+  }
+  const history = parts.history.slice(first).flat();
+  return {
+    system,
+    messages: [...history, ...current],
+    turns: parts.history.length - first,
+    warnings,
+    supplied: {
+      facts: memory.facts.lines.length,
+      summary: memory.summary !== '',
+      historyMessages: history.filter(({ content }) => typeof content === 'string').length,
+      graphs: memory.graphs.map(({ agentId, entities, relationships }) => ({ agentId, entities, relationships })),
+      recalled: memory.recalled?.ids ?? [],
+    },
+  };
+}

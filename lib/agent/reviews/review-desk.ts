@@ -1,0 +1,106 @@
+import { Poller } from '../../common/poller';
+import { AgentError, toAgentError } from '../../common/agent-error';
+import type { Caller } from '../../memory/memory-ref';
+import type { AnsweredRun, ReviewAnswer } from '../../memory/reviews/reviews';
+import type { AgentHandle } from '../agent-handle';
+import { twinsOf } from '../../deployment/graph-access';
+import { checkArguments } from '../tools/tool-step';
+import type { Arrival, RunState, TurnResult } from '../turn/turn-types';
+
+const IDLE_MS = 5_000;
+
+/** The answer was stored, and the run waits for more. */
+export interface StillWaiting extends Caller {
+  status: 'waiting';
+  runId: string;
+  pendingReviews: number;
+}
+
+/** Takes a run that went on with no message to answer: after an expiry, a crash, or an answer in the editor. */
+export type OnResumed = (state: RunState, resume: (arrival: Arrival) => Promise<TurnResult>) => void;
+
+/** Takes answers to one agent's reviews, lets them expire, and resumes the runs. */
+export class ReviewDesk {
+  private readonly poller: Poller;
+  private readonly resuming = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly agent: AgentHandle,
+    private readonly onResumed: OnResumed,
+    onError: (error: unknown) => void,
+  ) {
+    this.poller = new Poller(() => this.resumeDueRuns(), onError);
+  }
+
+  wake(): void {
+    this.poller.wake();
+  }
+
+  async stop(): Promise<void> {
+    await this.poller.stop();
+    await Promise.all(this.resuming);
+  }
+
+  /** Stores the answer. If it was the run's last, the run goes on, and its result is returned. */
+  async answer(answer: ReviewAnswer, arrival: Arrival): Promise<TurnResult | StillWaiting> {
+    const run = await this.store(answer);
+    return 'pendingReviews' in run ? { status: 'waiting', ...run } : this.resume(run, arrival);
+  }
+
+  /** As `answer`, but returns once the answer is stored. The result goes to `onResumed`. */
+  async answerAndLeave(answer: ReviewAnswer): Promise<{ pendingReviews: number }> {
+    const run = await this.store(answer);
+    if ('pendingReviews' in run) return { pendingReviews: run.pendingReviews };
+    this.resumeUnasked(run);
+    return { pendingReviews: 0 };
+  }
+
+  private async store(answer: ReviewAnswer): Promise<AnsweredRun | Omit<StillWaiting, 'status'>> {
+    const { client, settings } = this.agent;
+    if (answer.approved && answer.input !== undefined) {
+      const [review] = await client.call('listReviews', { agentId: settings.memory.agentId, id: answer.id });
+      const tool = review && this.agent.findTool(review.toolId);
+      const checked = tool && checkArguments(tool.settings, answer.input);
+      if (checked && 'error' in checked)
+        throw new AgentError('invalid-input', `${checked.error} The review is still open.`);
+    }
+    const run = await client.call('answerReview', { memory: settings.memory, answer });
+    // The stored copy may have secrets masked; the tool gets what the reviewer sent.
+    return 'answers' in run ? { ...run, answers: [...run.answers, answer] } : run;
+  }
+
+  private resume(run: AnsweredRun, arrival: Arrival): Promise<TurnResult> {
+    const state = run.state as RunState;
+    // Of two nodes with one agentId, the one that paused has the run's tools.
+    const runner = twinsOf(this.agent).find((twin) => twin.placement.nodeId === state.nodeId) ?? this.agent;
+    const answers = new Map(run.answers.map((answer) => [answer.id, answer]));
+    const result = runner
+      .resume(state, answers, arrival)
+      .catch((error: unknown) => this.giveUpIfHopeless(state, error))
+      .finally(() => this.agent.client.call('releaseLease', { lease: run.lease }).catch(() => {}));
+    const ended: Promise<unknown> = result.catch(() => {}).then(() => this.resuming.delete(ended));
+    if (runner === this.agent) this.resuming.add(ended);
+    return result;
+  }
+
+  /** A run that is still stored as paused is tried again, which helps only when the cause passes. */
+  private async giveUpIfHopeless({ caller, runId }: RunState, thrown: unknown): Promise<never> {
+    const { code, message } = toAgentError(thrown, 'model-error');
+    if (['interrupted', 'storage-error', 'busy'].includes(code)) throw thrown;
+    const { client, settings } = this.agent;
+    await client
+      .call('abandonRun', { memory: settings.memory, caller, runId, error: { code, message } })
+      .catch(() => {});
+    throw thrown;
+  }
+
+  private resumeUnasked(run: AnsweredRun): void {
+    this.onResumed(run.state as RunState, (arrival) => this.resume(run, arrival));
+  }
+
+  private async resumeDueRuns(): Promise<number> {
+    const { runs, nextExpiryMs } = await this.agent.client.call('claimDueRuns', { memory: this.agent.settings.memory });
+    for (const run of runs) this.resumeUnasked(run);
+    return Math.min(nextExpiryMs ?? IDLE_MS, IDLE_MS);
+  }
+}

@@ -1,0 +1,171 @@
+import { setMaxListeners } from 'node:events';
+import { AgentError, ForgottenError } from '../../common/agent-error';
+import { formatCount, LIMITS } from '../../common/limits';
+import { type Caller, historyUser } from '../../memory/memory-ref';
+import type { AgentHandle } from '../agent-handle';
+import type { Deployment } from '../../deployment/deployment';
+import { runTurn } from '../turn/run-turn';
+import type { Answers, Arrival, RunState, TurnResult } from '../turn/turn-types';
+
+export interface Activity {
+  running: number;
+  waiting: number;
+}
+
+export interface ScheduledTurn extends Arrival {
+  caller: Caller;
+  answers?: Answers;
+  /** Called when the turn's time has come. */
+  prepare(): Promise<RunState>;
+}
+
+interface ActiveTurn {
+  caller: Caller;
+  controller: AbortController;
+  discarded: boolean;
+  ended?: Promise<unknown>;
+}
+
+function flowStopped(): AgentError {
+  return new AgentError(
+    'interrupted',
+    'The flow was stopped or redeployed before the turn ended. Send the message again.',
+  );
+}
+
+/** Admits one agent's turns, lines them up by session, and can end them. */
+export class TurnScheduler {
+  private readonly active = new Set<ActiveTurn>();
+  private running = 0;
+  private closed = false;
+
+  constructor(
+    private readonly agent: AgentHandle,
+    private readonly deployment: Deployment,
+    private readonly onActivity: (activity: Activity) => void,
+  ) {}
+
+  /** The turn has its place in its session's line when this returns. */
+  async schedule(turn: ScheduledTurn): Promise<TurnResult> {
+    const session = this.sessionOf(turn.caller);
+    this.admit(turn, session);
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    const active: ActiveTurn = { caller: turn.caller, controller, discarded: false };
+    const followCaller = (): void => controller.abort(turn.signal?.reason);
+    turn.signal?.addEventListener('abort', followCaller);
+    this.active.add(active);
+    try {
+      const result = this.runInLine(turn, session, active);
+      active.ended = result.catch(() => {});
+      return await result;
+    } finally {
+      turn.signal?.removeEventListener('abort', followCaller);
+      this.active.delete(active);
+      this.report();
+    }
+  }
+
+  async discard(matches: (caller: Caller) => boolean): Promise<void> {
+    const turns = [...this.active].filter((turn) => matches(turn.caller));
+    for (const turn of turns) turn.discarded = true;
+    await this.end(turns, new ForgottenError());
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.end([...this.active], flowStopped());
+  }
+
+  private async end(turns: ActiveTurn[], reason: AgentError): Promise<void> {
+    for (const turn of turns) turn.controller.abort(reason);
+    await Promise.all(turns.map((turn) => turn.ended));
+  }
+
+  private sessionOf(caller: Caller): string {
+    const { client, settings } = this.agent;
+    const { memory } = settings;
+    return JSON.stringify([
+      client.id,
+      memory.eventsStore,
+      memory.agentId,
+      caller.sessionId,
+      historyUser(memory, caller),
+    ]);
+  }
+
+  /** Turns wait for their session, or for a model that is at its concurrency. */
+  private activity(): Activity {
+    const running = Math.min(this.running, this.agent.model.concurrency || Infinity);
+    return { running, waiting: this.active.size - running };
+  }
+
+  private report(): void {
+    if (!this.closed) this.onActivity(this.activity());
+  }
+
+  private admit({ heldSessions = [], signal, answers }: ScheduledTurn, session: string): void {
+    if (this.closed) throw flowStopped();
+    signal?.throwIfAborted();
+    if (heldSessions.includes(session)) {
+      throw new AgentError(
+        'busy',
+        `The call would be a cycle: the agent "${this.agent.settings.name}" is itself waiting for it, in the same session. Remove the cycle, or use another session id.`,
+      );
+    }
+    if (heldSessions.length > LIMITS.subAgentDepth) {
+      throw new AgentError(
+        'limit-exceeded',
+        `Agents may call each other to a depth of ${LIMITS.subAgentDepth}. Flatten the chain.`,
+      );
+    }
+    const { running, waiting } = this.activity();
+    const mustWait = this.deployment.sessions.isBusy(session) || running === (this.agent.model.concurrency || Infinity);
+    const replacesOne = this.agent.settings.whenBusy === 'latest' && this.deployment.sessions.hasWaiting(session);
+    if (mustWait && !answers && !replacesOne && waiting >= LIMITS.waitingTurns) {
+      throw new AgentError(
+        'busy',
+        `The agent has ${formatCount(LIMITS.waitingTurns)} turns waiting, which is the limit. Send messages more slowly, or set whenBusy to "latest".`,
+      );
+    }
+  }
+
+  private async runInLine(turn: ScheduledTurn, session: string, active: ActiveTurn): Promise<TurnResult> {
+    const { sessions } = this.deployment;
+    const { settings } = this.agent;
+    const { signal } = active.controller;
+    const { heldSessions: held = [], answers, origin, onText } = turn;
+    // `whenBusy` is about messages. A resumed run or an orchestrator's call always waits, and is never pushed out.
+    const replaceable = !answers && !turn.signal;
+    const whenBusy = replaceable ? settings.whenBusy : 'queue';
+    const startsNow = !sessions.isBusy(session);
+    const entered = sessions.enter({ session, whenBusy, replaceable, held, signal });
+    if (!startsNow) {
+      this.report();
+      await entered;
+    }
+    this.running += 1;
+    try {
+      this.report();
+      await this.deployment.whenAtRest(signal);
+      // Across instances, a circle of waiting turns cannot be seen, so a turn that others wait for gives up in time.
+      const patienceMs = whenBusy === 'reject' ? 0 : held.length > 0 ? settings.timeoutMs : Infinity;
+      const heldSessions = [...held, session];
+      const isDiscarded = (): boolean => active.discarded;
+      const state = await turn.prepare();
+      return await runTurn(this.agent, {
+        state,
+        answers,
+        origin,
+        onText,
+        signal,
+        heldSessions,
+        patienceMs,
+        isDiscarded,
+      });
+    } finally {
+      this.running -= 1;
+      sessions.leave(session);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { AgentError } from '../../common/agent-error';
+import type { EventBody, TimedEvent } from '../../memory/events/event-types';
+import type { Pause } from '../../memory/reviews/reviews';
+import type { Lease } from '../../storage/leases';
+import type { FollowUp, TurnCommit } from '../../worker/operations/turn-operations';
+import type { AgentHandle } from '../agent-handle';
+import type { RunInfo, RunState } from './turn-types';
+
+function shapesMessages(event: EventBody): boolean {
+  if (event.method === 'model.call') return event.content.parts !== undefined;
+  return event.method === 'agent.request' || event.method === 'tool.response';
+}
+
+/** Gathers a run's events and commits them under the session's lease. */
+export class RunJournal {
+  private pending: TimedEvent[] = [];
+  private writing: Promise<unknown> = Promise.resolve();
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly agent: AgentHandle,
+    readonly state: RunState,
+    readonly lease: Lease,
+    /** The run has a stored pause, which its first commit ends. */
+    private unpause: boolean,
+  ) {}
+
+  get info(): RunInfo {
+    const { runId, caller, metadata, iterations, usage } = this.state;
+    return { id: this.agent.settings.memory.agentId, runId, ...caller, metadata, iterations, usage: { ...usage } };
+  }
+
+  add(event: EventBody, time = new Date().toISOString()): void {
+    this.pending.push({ ...event, time });
+    if (!shapesMessages(event)) return;
+    const kept = event.method === 'model.call' ? { ...event, content: { ...event.content, prompt: undefined } } : event;
+    this.state.transcript.push(kept);
+  }
+
+  /** Each warning is recorded once in a run. */
+  warn(message: string): void {
+    if (this.warned.has(message)) return;
+    this.warned.add(message);
+    this.add({ method: 'agent.warning', content: { message } });
+    this.agent.warn(message);
+  }
+
+  commit(): Promise<void> {
+    return this.write((commit) => this.agent.client.call('continueTurn', commit));
+  }
+
+  async end(ending: { followUp?: FollowUp; pause?: Pause }): Promise<void> {
+    const hasJobs = await this.write((commit) => this.agent.client.call('endTurn', { ...commit, ...ending }));
+    if (hasJobs) this.agent.wake();
+  }
+
+  /** Records the failure if storage allows, and frees the session either way. With no error, it stores nothing more. */
+  async abandon(error: AgentError | null): Promise<void> {
+    await this.writing;
+    // A run that is still stored as paused has lost nothing: it is resumed again.
+    if (error && !this.unpause) {
+      // After a failed commit, the answer was never sent and must not become history.
+      this.pending = this.pending.filter(({ method }) => method !== 'agent.response' && method !== 'review.request');
+      this.add({ method: 'agent.error', content: { code: error.code, message: error.message } });
+      if (
+        await this.end({}).then(
+          () => true,
+          () => false,
+        )
+      )
+        return;
+    }
+    await this.agent.client.call('releaseLease', { lease: this.lease }).catch(() => {});
+  }
+
+  /** One commit at a time, so that the results of parallel tools keep the log in order. */
+  private write<T>(send: (commit: TurnCommit) => Promise<T>): Promise<T> {
+    const result = this.writing.then(async () => {
+      const { caller, runId } = this.state;
+      const events = [...this.pending];
+      const { lease, unpause } = this;
+      const value = await send({ memory: this.agent.settings.memory, caller, runId, lease, events, unpause });
+      this.pending = this.pending.slice(events.length);
+      this.unpause = false;
+      return value;
+    });
+    this.writing = result.catch(() => {});
+    return result;
+  }
+}

@@ -1,0 +1,53 @@
+import { toAgentError } from '../../common/agent-error';
+import type { AgentHandle } from '../agent-handle';
+import { replayPastTurn } from '../prompt/replay';
+import { RunJournal } from './run-journal';
+import { memoryQuery, withSharedGraphs } from '../prompt/supply-memory';
+import { takeSession } from '../scheduling/take-session';
+import { Turn } from './turn';
+import type { Answers, Arrival, RunState, TurnResult } from './turn-types';
+
+export interface TurnStart extends Required<Omit<Arrival, 'onText'>>, Pick<Arrival, 'onText'> {
+  state: RunState;
+  /** Set when a paused run goes on. */
+  answers?: Answers;
+  /** How long to wait for another instance to leave the session. */
+  patienceMs: number;
+  /** Whether the caller has been forgotten meanwhile, so that not even the failure may be stored. */
+  isDiscarded(): boolean;
+}
+
+function openJournal(journal: RunJournal, answers: Answers | undefined): void {
+  const { text, userName, callerRunId, startedAt, waiting } = journal.state;
+  if (!answers) {
+    journal.add({ method: 'agent.request', content: { text, name: userName ?? undefined, callerRunId } }, startedAt);
+    return;
+  }
+  // The orchestrator's log got each answer when it came; a sub-agent's gets its own now.
+  for (const call of callerRunId ? waiting : []) {
+    const answer = 'reviewId' in call ? answers.get(call.reviewId) : undefined;
+    if (answer) journal.add({ method: 'review.response', content: answer });
+  }
+}
+
+/** Runs a turn under its session's lease, which it gives back however the turn ends. */
+export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<TurnResult> {
+  const { state, answers, signal, origin, heldSessions } = start;
+  const onText = state.quiet ? undefined : start.onText;
+  const query = memoryQuery(agent, state);
+  const { lease, loaded } = await takeSession(agent.client, query, start.patienceMs, signal);
+  const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId);
+  try {
+    openJournal(journal, answers);
+    const { blocks, warnings } = await withSharedGraphs(agent, query, loaded);
+    for (const warning of warnings) journal.warn(warning);
+    const history = loaded.history.map((turn) => replayPastTurn(turn.events));
+    const visibleRunIds = loaded.history.map((turn) => turn.runId);
+    const setup = { journal, origin, heldSessions, signal, visibleRunIds, blocks, history, onText };
+    return await new Turn(agent, setup).run(answers);
+  } catch (thrown) {
+    const error = toAgentError(thrown, 'model-error');
+    await journal.abandon(start.isDiscarded() ? null : error);
+    throw error;
+  }
+}

@@ -1,0 +1,66 @@
+import type { Json } from '../../common/json';
+import type { EventBody, Usage } from '../../memory/events/event-types';
+import type { Caller } from '../../memory/memory-ref';
+import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
+
+/** What a flow sees as `msg.agent`. */
+export interface RunInfo extends Caller {
+  id: string;
+  runId: string;
+  metadata?: Json;
+  iterations: number;
+  usage: Usage;
+}
+
+/** How a turn arrived. Unlike its message, this is not kept across a pause. */
+export interface Arrival {
+  /** Whatever the host needs to evaluate an agent's instruction. It is only passed along. */
+  origin: unknown;
+  /** Set for a turn that another turn is waiting for: the sessions that its callers hold, outermost first. */
+  heldSessions?: string[];
+  /** The calling turn's signal. */
+  signal?: AbortSignal;
+  onText?: (piece: string, run: RunInfo) => void;
+}
+
+export interface TurnMessage {
+  text: string;
+  caller: Caller;
+  userName: string | null;
+  metadata?: Json;
+  /** A chat from the editor: no part of the run, resumed or not, goes to the agent's outputs. */
+  quiet?: boolean;
+  /** Set when an orchestrator calls this agent. */
+  callerRunId?: string;
+}
+
+export interface ToolCall {
+  step: number;
+  callId: string;
+  tool: string;
+  input: Json;
+}
+
+/** A call that waits for a person: for its own review, or for those inside the sub-agent that it started. */
+export type WaitingCall = ToolCall & { nodeId: string } & ({ reviewId: string } | { subRun: RunState });
+
+/** A run between two steps. A paused run is stored as this, so its shape is part of the database format. */
+export interface RunState extends TurnMessage {
+  runId: string;
+  nodeId: string;
+  instruction: string;
+  startedAt: string;
+  iterations: number;
+  usage: Usage;
+  /** The events that make up the run's messages so far. */
+  transcript: EventBody[];
+  /** The results of flow tools and sub-agents, which the graph may learn from. */
+  toolResults: { tool: string; text: string }[];
+  waiting: WaitingCall[];
+}
+
+export type Answers = ReadonlyMap<string, ReviewAnswer>;
+
+export type TurnResult = { run: RunInfo; quiet: boolean } & (
+  { status: 'replied'; output: Json } | { status: 'paused'; reviews: ReviewRequest[]; state: RunState }
+);

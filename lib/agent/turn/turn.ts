@@ -1,0 +1,164 @@
+import type { ModelMessage } from 'ai';
+import { AgentError } from '../../common/agent-error';
+import type { Json } from '../../common/json';
+import { cutWithMarker } from '../../common/text';
+import { LIMITS } from '../../common/limits';
+import type { ModelPart } from '../../memory/events/event-types';
+import type { ReviewRequest } from '../../memory/reviews/reviews';
+import type { ModelAnswer } from '../../model/model-types';
+import type { AgentHandle } from '../agent-handle';
+import { askModel, type TurnSetup } from './ask-model';
+import { extractionJobs } from '../../deployment/graph-access';
+import type { Toolbox } from '../tools/offered-tool';
+import { correctionRequest, parseReply } from './structured-reply';
+import { resumeCalls, runCalls, storableInput } from '../tools/tool-step';
+import { toolboxOf } from '../tools/toolbox';
+import type { Answers, ToolCall, TurnResult } from './turn-types';
+
+type StepAnswer = ModelAnswer & { calls: ToolCall[] };
+
+/** The loop of one turn: ask the model, run its tools, ask again, until it answers or must wait for a person. */
+export class Turn {
+  constructor(
+    private readonly agent: AgentHandle,
+    private readonly setup: TurnSetup,
+  ) {}
+
+  /** With `answers`, it first goes on with the calls that waited for them. */
+  async run(answers?: Answers): Promise<TurnResult> {
+    const { setup } = this;
+    const { state } = setup.journal;
+    const { maxIterations } = this.agent.settings;
+    let reviews = answers ? await resumeCalls(state, answers, this.toolbox(), setup) : [];
+    let saidWhileWriting = '';
+    while (reviews.length === 0) {
+      if (state.iterations > 0) await this.refreshFacts();
+      const isLast = state.iterations + 1 >= maxIterations;
+      const toolbox: Toolbox = isLast ? new Map() : this.toolbox();
+      const answer = await this.ask(toolbox, isLast, []);
+      // Some models answer while they note a fact, and then have nothing to add.
+      if (answer.calls.length === 0) return this.reply({ ...answer, text: answer.text || saidWhileWriting }, isLast);
+      saidWhileWriting = answer.calls.every(({ tool }) => tool === 'memory_write') ? answer.text : '';
+      reviews = await runCalls(answer.calls, toolbox, setup);
+    }
+    return this.pause(reviews);
+  }
+
+  private toolbox(): Toolbox {
+    return toolboxOf(this.agent, (message) => this.setup.journal.warn(message));
+  }
+
+  /** A memory tool, or a tool's flow, may have written one. */
+  private async refreshFacts(): Promise<void> {
+    const { client, settings } = this.agent;
+    const { blocks, journal } = this.setup;
+    blocks.facts = await client.call('promptFacts', { memory: settings.memory, caller: journal.state.caller });
+  }
+
+  /** `isFinal` ignores any tool call; `correction` follows the turn's own messages and is not kept. */
+  private async ask(toolbox: Toolbox, isFinal: boolean, correction: ModelMessage[]): Promise<StepAnswer> {
+    const { model, settings } = this.agent;
+    const { journal } = this.setup;
+    const { state } = journal;
+    const { answer, prompt } = await askModel(this.agent, this.setup, toolbox, correction);
+    const { system, messages, supplied } = prompt;
+
+    const step = (state.iterations += 1);
+    const { usage, durationMs } = answer;
+    for (const counter of ['inputTokens', 'outputTokens', 'totalTokens'] as const)
+      state.usage[counter] += usage[counter];
+    const parts = answer.parts.map((part): ModelPart =>
+      part.type === 'tool-call' ? { ...part, input: storableInput(part.input) } : part,
+    );
+    const calls = parts.flatMap((part) =>
+      part.type === 'tool-call' && !isFinal
+        ? [{ step, callId: part.toolCallId, tool: part.toolName, input: part.input }]
+        : [],
+    );
+    journal.add({
+      method: 'model.call',
+      content: {
+        purpose: 'turn',
+        model: model.name,
+        step,
+        usage,
+        durationMs,
+        memory: supplied,
+        ...(calls.length > 0 && { parts }),
+        ...(settings.tracePrompts && { prompt: { system, messages: messages as Json[] } }),
+      },
+    });
+    return { ...answer, calls };
+  }
+
+  private noAnswerError(answer: ModelAnswer, isLast: boolean): AgentError {
+    const askedForTools = answer.parts.some((part) => part.type === 'tool-call');
+    if (isLast && (askedForTools || this.setup.journal.state.iterations > 1)) {
+      const limit = this.agent.settings.maxIterations;
+      return new AgentError(
+        'max-iterations',
+        `The model gave no answer within ${limit} calls. Raise maxIterations, or make the task or the tools clearer.`,
+      );
+    }
+    const cause = answer.cutOff
+      ? "reached its token limit before it answered. Raise the model's maximum output tokens."
+      : 'gave an empty answer. Try again, or choose another model.';
+    return new AgentError('model-error', `The model "${this.agent.model.name}" ${cause}`);
+  }
+
+  /** The reply as the flow gets it and as history keeps it. */
+  private async outputOf(answer: ModelAnswer, isLast: boolean): Promise<{ output: Json; text: string }> {
+    const schema = this.agent.settings.outputSchema;
+    if (answer.text.trim() === '') throw this.noAnswerError(answer, isLast);
+    if (!schema) {
+      if (answer.cutOff)
+        this.setup.journal.warn("The reply was cut off at the token limit. Raise the model's maximum output tokens.");
+      return { output: answer.text, text: cutWithMarker(answer.text, LIMITS.messageChars) };
+    }
+    let parsed = parseReply(answer.text, schema);
+    if ('problem' in parsed) {
+      const corrected = await this.ask(new Map(), true, [
+        { role: 'assistant', content: answer.text },
+        { role: 'user', content: correctionRequest(parsed.problem) },
+      ]);
+      parsed = parseReply(corrected.text, schema);
+    }
+    if ('value' in parsed) return { output: parsed.value, text: JSON.stringify(parsed.value) };
+    throw new AgentError(
+      'model-error',
+      `The answer does not match the output schema, even after a correction: ${parsed.problem}. Simplify the schema, or choose a stronger model.`,
+    );
+  }
+
+  private async reply(answer: ModelAnswer, isLast: boolean): Promise<TurnResult> {
+    const { output, text } = await this.outputOf(answer, isLast);
+    const { journal, signal } = this.setup;
+    const { context, contextSize, learnFromReplies } = this.agent.settings;
+    const { caller, runId, iterations, usage, toolResults, startedAt, userName, quiet = false } = journal.state;
+    const speaker = { userId: caller.userId, name: userName };
+    const learnt = {
+      time: startedAt,
+      speaker,
+      message: journal.state.text,
+      toolResults,
+      reply: text,
+      learnFromReplies,
+    };
+    const jobs = extractionJobs(this.agent, caller, runId, learnt);
+    signal.throwIfAborted();
+    journal.add({ method: 'agent.response', content: { text, iterations, usage } });
+    await journal.end({ followUp: { jobs, keepUnfolded: context === 'summary' ? contextSize : undefined } });
+    return { status: 'replied', output, run: journal.info, quiet };
+  }
+
+  private async pause(reviews: ReviewRequest[]): Promise<TurnResult> {
+    const { journal, signal } = this.setup;
+    const { state } = journal;
+    signal.throwIfAborted();
+    for (const { id, tool, input } of reviews) journal.add({ method: 'review.request', content: { id, tool, input } });
+    // A sub-agent's pause is stored inside its orchestrator's, so that one commit holds the whole of it.
+    const pause = state.callerRunId ? undefined : { state, reviews, timeoutMs: this.agent.settings.reviewTimeoutMs };
+    await journal.end({ pause });
+    return { status: 'paused', reviews, state, run: journal.info, quiet: state.quiet ?? false };
+  }
+}

@@ -1,0 +1,99 @@
+import { distinct } from '../../common/collections';
+import type { ClaimRow } from '../../storage/graph-tables';
+import type { Storage } from '../../storage/storage';
+import { nameFrom } from '../model/claim-rules';
+import { refoldEntity, refoldRelationship, removeEntities } from './draft-steps';
+import { GraphDraft } from './graph-draft';
+import type { Claim, Entity } from '../model/records';
+import { endBy, successorOf } from '../model/timeline';
+import type { GraphRef } from '../model/types';
+import type { GraphChanges } from '../store/write-changes';
+
+const CLAIMS_PER_STEP = 300;
+
+/** The sources to take back: those that have all of these. */
+export type Sources = Partial<Pick<ClaimRow, 'agent_id' | 'user_id' | 'session_id'>>;
+
+function isFrom(sources: Sources, { source }: Claim): boolean {
+  const { agent_id = source.agentId, user_id = source.userId, session_id = source.sessionId } = sources;
+  return agent_id === source.agentId && user_id === source.userId && session_id === source.sessionId;
+}
+
+function existenceOf(draft: GraphDraft, id: string): Claim[] {
+  return draft.claimsOn(id).filter(({ aspect }) => aspect === 'existence');
+}
+
+/** An entity that others vouch for stays, but under a name that they gave it. */
+function keepEntity(draft: GraphDraft, entity: Entity, sources: Sources): void {
+  const stillSpeaks = draft.claimsOn(entity.id).some(({ source }) => source.userId === entity.speakerId);
+  const speakerId =
+    stillSpeaks || (sources.user_id !== entity.speakerId && sources.session_id === undefined) ? entity.speakerId : null;
+  refoldEntity(draft, { id: entity.id, name: nameFrom(entity.name, draft.claimsOn(entity.id)), speakerId });
+}
+
+async function withdrawFrom(
+  draft: GraphDraft,
+  subjectIds: string[],
+  sources: Sources,
+  exclusive: string[],
+): Promise<void> {
+  await draft.loadEntities(subjectIds);
+  await draft.loadRelationships('id', subjectIds);
+  // What reopens may have been replaced again since, by a rival that someone else stated.
+  const ended = draft.relationships.values().filter(({ validTo }) => validTo !== null);
+  await draft.loadRelationships(
+    'source_id',
+    ended.map(({ sourceId }) => sourceId),
+    distinct(ended.map(({ type }) => type)),
+  );
+  await draft.loadClaims([...subjectIds, ...draft.relationships.values().map(({ id }) => id)]);
+
+  const withdrawn = draft.claims.values().filter((claim) => isFrom(sources, claim));
+  for (const claim of withdrawn) draft.claims.remove(claim);
+  const touched = distinct(withdrawn.map(({ subjectId }) => subjectId));
+  const kept = touched
+    .flatMap((id) => draft.relationships.get(id) ?? [])
+    .flatMap((relationship) => {
+      if (existenceOf(draft, relationship.id).length > 0) return [refoldRelationship(draft, relationship)];
+      draft.remove(relationship);
+      return [];
+    });
+  const wereEnded = new Set(withdrawn.filter(({ aspect }) => aspect === 'ending').map(({ subjectId }) => subjectId));
+  for (const relationship of kept.filter(({ id }) => wereEnded.has(id))) {
+    const successor = successorOf(draft, relationship, exclusive.includes(relationship.type));
+    const endsEarlier = successor && (relationship.validTo === null || successor.source.time < relationship.validTo);
+    if (endsEarlier) endBy(draft, relationship, successor, 'replaced');
+  }
+  const entities = touched.flatMap((id) => draft.entities.get(id) ?? []);
+  const isVouchedFor = ({ id }: Entity): boolean => existenceOf(draft, id).length > 0;
+  const gone = entities.filter((entity) => !isVouchedFor(entity));
+  for (const entity of entities.filter(isVouchedFor)) keepEntity(draft, entity, sources);
+  await removeEntities(draft, gone);
+}
+
+/** Makes the layer what it would be had those sources never spoken. Returns how much only they had contributed. */
+export async function withdrawSources(
+  storage: Storage,
+  graph: GraphRef,
+  sources: Sources,
+  exclusiveRelations: string[],
+): Promise<{ entities: number; relationships: number }> {
+  const total = { entities: 0, relationships: 0 };
+  for (;;) {
+    const changes = await storage.transaction(async (tx): Promise<GraphChanges | null> => {
+      const draft = await GraphDraft.open(storage, tx, graph);
+      const claims = tx
+        .selectFrom('_am_claims')
+        .select('subject_id')
+        .where((eb) => eb.and({ ...sources, layer: draft.layerId }));
+      const rows = await claims.limit(CLAIMS_PER_STEP).execute();
+      if (rows.length === 0) return null;
+      await withdrawFrom(draft, distinct(rows.map((row) => row.subject_id)), sources, exclusiveRelations);
+      return draft.save();
+    });
+    if (!changes) return total;
+    total.entities += changes.entities.filter(({ after }) => !after).length;
+    total.relationships += changes.relationships.filter(({ after }) => !after).length;
+    await storage.breathe();
+  }
+}

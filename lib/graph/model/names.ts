@@ -1,0 +1,29 @@
+import { headOf } from '../../common/text';
+
+export const SPEAKER = 'user';
+const MAX_TYPE_CHARS = 200;
+
+/** A name as it is stored: on one line, with no invisible padding. */
+export function cleanName(name: string): string {
+  return name
+    .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize('NFC');
+}
+
+/** Two names with one key are one entity. Accents and punctuation count, so "C" is not "C++". */
+export function nameKey(name: string): string {
+  return cleanName(name.normalize('NFKC'))
+    .toLowerCase()
+    .replaceAll('ß', 'ss')
+    .replaceAll('ς', 'σ')
+    .replaceAll('’', "'");
+}
+
+/** Lower snake case, for the types of entities and relationships. Empty when the text has no letter or digit. */
+export function snakeCase(text: string): string {
+  const spaced = text.normalize('NFKC').replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
+  const words = spaced.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  return headOf(words.join('_'), MAX_TYPE_CHARS).replace(/_$/, '');
+}

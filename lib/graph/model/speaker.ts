@@ -1,0 +1,53 @@
+import { headOf } from '../../common/text';
+import { entityFrom } from './claim-rules';
+import type { GraphDraft } from '../merge/graph-draft';
+import { cleanName, nameKey, SPEAKER } from './names';
+import { type Entity, newGraphId, typeOf } from './records';
+import type { Layer, Speaker } from './types';
+
+const PART_CHARS = 110;
+
+export function namesSpeaker(name: string, speaker: Speaker): boolean {
+  const key = nameKey(name);
+  return [SPEAKER, 'the user'].includes(key) || ['I', 'me'].includes(name) || key === nameKey(speaker.name ?? '');
+}
+
+function unnamedIn(layer: Layer, userId: string): string {
+  return layer.userId === null ? `${SPEAKER} ${headOf(cleanName(userId), PART_CHARS)}`.trim() : SPEAKER;
+}
+
+/** What the speaker may be called in a layer, best first. The later ones tell two people of one name apart. */
+export function speakerNames(layer: Layer, { userId, name }: Speaker): string[] {
+  const given = cleanName(name ?? '');
+  if (userId === null) return [given || SPEAKER];
+  const unnamed = unnamedIn(layer, userId);
+  const named = given && nameKey(given) !== SPEAKER;
+  return named ? [given, `${headOf(given, PART_CHARS)} (${unnamed})`] : [unnamed];
+}
+
+function isSomeoneWithoutId(entity: Entity): boolean {
+  return entity.speakerId === null && typeOf(entity) === 'person';
+}
+
+export function newEntity(draft: GraphDraft, name: string, speakerId: string | null = null): Entity {
+  return draft.putEntity(entityFrom({ id: newGraphId(), name, speakerId }, []));
+}
+
+/** The speaker's entity, made if it is missing. The draft has loaded `speakerNames`. */
+export function speakerEntity(draft: GraphDraft, speaker: Speaker): Entity {
+  const { layer } = draft.graph;
+  const { userId } = speaker;
+  const names = speakerNames(layer, speaker);
+  const [best = SPEAKER] = names;
+  const holder = draft.named(best);
+  if (userId === null) return holder ?? newEntity(draft, best);
+  const known = draft.speaker(userId);
+  const free = names.find((name) => [undefined, known?.id].includes(draft.named(name)?.id));
+  if (known) {
+    const learntName = known.name === unnamedIn(layer, userId) && free;
+    return learntName ? draft.putEntity({ ...known, name: learntName }) : known;
+  }
+  if (holder && isSomeoneWithoutId(holder)) return draft.putEntity({ ...holder, speakerId: userId });
+  // Ids that differ only in case are two users, but would be one name.
+  return newEntity(draft, free ?? `${names.at(-1)} #${newGraphId().slice(-5)}`, userId);
+}

@@ -1,0 +1,39 @@
+import { distinct } from '../../common/collections';
+import { keyTermsOf, wordsOf } from '../../common/words';
+import { keyOf } from '../../storage/key-of';
+import { nameKey } from '../model/names';
+import type { Entity } from '../model/records';
+
+/** A name is found by its first words, so a message needs only this many lookups for each of its words. */
+export const LEAD_WORDS = 3;
+/** For when very many names start alike. */
+export const LONG_LEAD_WORDS = 8;
+
+export function nameTerm(name: string): string {
+  return `=${keyOf(nameKey(name)).slice(0, 24)}`;
+}
+
+export function speakerTerm(userId: string): string {
+  return `@${keyOf(userId).slice(0, 24)}`;
+}
+
+export function leadTerm(words: string[], size = LEAD_WORDS): string {
+  return `^${words.slice(0, size).join(' ')}`;
+}
+
+export function namesOf(entity: Entity): string[] {
+  return [entity.name, ...entity.aliases];
+}
+
+/** The terms that lead to exactly this entity within its layer. */
+export function identityTerms(entity: Entity): string[] {
+  return [...namesOf(entity).map(nameTerm), ...(entity.speakerId === null ? [] : [speakerTerm(entity.speakerId)])];
+}
+
+export function termsOfEntity(entity: Entity): string[] {
+  const mentions = namesOf(entity).flatMap((name) => [
+    ...[LEAD_WORDS, LONG_LEAD_WORDS].map((size) => leadTerm(wordsOf(name), size)),
+    ...keyTermsOf(name),
+  ]);
+  return distinct([...identityTerms(entity), ...mentions]);
+}

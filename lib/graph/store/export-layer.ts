@@ -1,0 +1,105 @@
+import { compareText, groupBy } from '../../common/collections';
+import type { JsonObject } from '../../common/json';
+import { oneOf } from '../../storage/one-of';
+import type { Storage } from '../../storage/storage';
+import { entityFrom, inTimeOrder, nameFrom, relationshipFrom } from '../model/claim-rules';
+import type { CoveredLayer } from './covered-layers';
+import { readLinks } from '../select/read-links';
+import { type Claim, claimKey, layerIdOf, typeOf, valuesOf } from '../model/records';
+import { toClaim } from './rows';
+import type { GraphRef } from '../model/types';
+
+const PAGE = 300;
+
+/** `claims` is what an import reads. What follows from them is there for people and other programs. */
+interface Exported extends GraphRef {
+  id: string;
+  type: string;
+  properties: JsonObject;
+  claims: Omit<Claim, 'subjectId'>[];
+}
+
+export interface ExportedEntity extends Exported {
+  name: string;
+  speakerId: string | null;
+  aliases: string[];
+}
+
+export interface ExportedRelationship extends Exported {
+  sourceId: string;
+  source: string;
+  targetId: string;
+  target: string;
+  validFrom: string;
+  validTo: string | null;
+}
+
+export interface LayerPage<Item> {
+  records: Item[];
+  /** Null after the last page. */
+  next: string | null;
+}
+
+type PageRequest = CoveredLayer & { after: string };
+
+/** A page of subjects that the sources vouch for, each with what they said of it. */
+async function claimPage(
+  storage: Storage,
+  table: '_am_entities' | '_am_relationships',
+  { graph, sources, after }: PageRequest,
+): Promise<{ claims: Map<string, Claim[]>; next: string | null }> {
+  const { db } = storage;
+  const subjects = db.selectFrom(table).select('id').where('layer', '=', layerIdOf(graph));
+  const ids = (await subjects.where('id', '>', after).orderBy('id').limit(PAGE).execute()).map(({ id }) => id);
+  const rows = await db
+    .selectFrom('_am_claims')
+    .selectAll()
+    .where(oneOf(storage, 'subject_id', ids))
+    .execute();
+  const wanted = rows.filter((row) =>
+    Object.entries(sources ?? {}).every(([column, id]) => row[column as 'user_id'] === id),
+  );
+  const sorted = wanted.map(toClaim).sort((a, b) => compareText(claimKey(a), claimKey(b)));
+  const bySubject = [...groupBy(sorted, ({ subjectId }) => subjectId)];
+  const vouched = bySubject.filter(([, own]) => own.some(({ aspect }) => aspect === 'existence'));
+  return { claims: new Map(vouched), next: ids.length === PAGE ? (ids.at(-1) ?? null) : null };
+}
+
+function withoutSubject(claims: Claim[]): Exported['claims'] {
+  return inTimeOrder(claims).map(({ aspect, name, value, source }) => ({ aspect, name, value, source }));
+}
+
+export async function exportEntities(storage: Storage, request: PageRequest): Promise<LayerPage<ExportedEntity>> {
+  const { claims, next } = await claimPage(storage, '_am_entities', request);
+  const found = storage.db.selectFrom('_am_entities').select(['id', 'name', 'speaker_id']);
+  const rows = await found
+    .where(oneOf(storage, 'id', [...claims.keys()]))
+    .orderBy('id')
+    .execute();
+  const records = rows.map(({ id, name: storedName, speaker_id }) => {
+    const own = claims.get(id) ?? [];
+    // One user's export tells nothing of another.
+    const speakerId = request.sources && request.sources.user_id !== speaker_id ? null : speaker_id;
+    const name = request.sources ? nameFrom(storedName, own) : storedName;
+    const entity = entityFrom({ id, name, speakerId }, own);
+    const shown = { name, type: typeOf(entity), aliases: entity.aliases, properties: valuesOf(entity.properties) };
+    return { id, ...request.graph, ...shown, speakerId, claims: withoutSubject(own) };
+  });
+  return { records, next };
+}
+
+export async function exportRelationships(
+  storage: Storage,
+  request: PageRequest,
+): Promise<LayerPage<ExportedRelationship>> {
+  const { claims, next } = await claimPage(storage, '_am_relationships', request);
+  const links = (await readLinks(storage, [...claims.keys()])).sort((a, b) => compareText(a.id, b.id));
+  const records = links.map((link) => {
+    const { id, source, type, target, sourceId, targetId } = link;
+    const own = claims.get(id) ?? [];
+    const { validFrom, validTo, properties } = relationshipFrom(link, own);
+    const shown = { source, type, target, properties: valuesOf(properties), validFrom, validTo };
+    return { id, ...request.graph, ...shown, sourceId, targetId, claims: withoutSubject(own) };
+  });
+  return { records, next };
+}

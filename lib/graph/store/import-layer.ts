@@ -1,0 +1,144 @@
+import { distinct } from '../../common/collections';
+import { keyOf } from '../../storage/key-of';
+import { oneOf } from '../../storage/one-of';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
+import { relationshipFrom } from '../model/claim-rules';
+import { adoptClaims, refoldEntity, refoldRelationship } from '../merge/draft-steps';
+import type { ExportedEntity, ExportedRelationship } from './export-layer';
+import { GraphDraft } from '../merge/graph-draft';
+import { speakerNames } from '../model/speaker';
+import type { Entity, Relationship } from '../model/records';
+import { endBy, successorOf } from '../model/timeline';
+import type { GraphRef } from '../model/types';
+
+/** Adds an export's entities, then its relationships, to graphs that may have some of them already. */
+export class GraphImport {
+  /** From the ids in the file to those here. */
+  private readonly entityIds = new Map<string, string>();
+
+  constructor(
+    private readonly storage: Storage,
+    /** The ids of all relationships in the file. Among themselves they stay as the file has them. */
+    private readonly relationshipIds: ReadonlySet<string>,
+  ) {}
+
+  async addEntities(tx: Db, graph: GraphRef, records: ExportedEntity[]): Promise<number> {
+    const draft = await GraphDraft.open(this.storage, tx, graph);
+    const ids = await this.idsHere(tx, '_am_entities', draft, records);
+    await draft.loadEntities([...ids.values()]);
+    const names = records.flatMap(({ name, speakerId, claims }) => [
+      ...speakerNames(graph.layer, { name, userId: speakerId }),
+      ...claims.flatMap((claim) => (claim.aspect === 'alias' ? claim.name : [])),
+    ]);
+    await draft.loadNamed(
+      [...records.map(({ name }) => name), ...names],
+      records.flatMap(({ speakerId }) => speakerId ?? []),
+    );
+    await draft.loadClaims(draft.entities.values().map(({ id }) => id));
+    for (const record of records) {
+      const entity = this.entityFor(draft, ids.get(record.id) ?? record.id, record);
+      const isFree = (alias: string): boolean => [undefined, entity.id].includes(draft.named(alias)?.id);
+      adoptClaims(
+        draft,
+        entity.id,
+        record.claims.filter(({ aspect, name }) => aspect !== 'alias' || isFree(name)),
+      );
+      this.entityIds.set(record.id, refoldEntity(draft, entity).id);
+    }
+    return (await draft.save()).entities.filter(({ before }) => !before).length;
+  }
+
+  async addRelationships(
+    tx: Db,
+    graph: GraphRef,
+    records: ExportedRelationship[],
+    exclusive: string[],
+  ): Promise<number> {
+    const draft = await GraphDraft.open(this.storage, tx, graph);
+    const ids = await this.idsHere(tx, '_am_relationships', draft, records);
+    const here = (id: string): string => this.entityIds.get(id) ?? id;
+    await draft.loadEntities(records.flatMap(({ sourceId, targetId }) => [here(sourceId), here(targetId)]));
+    await draft.loadRelationships('id', [...ids.values()]);
+    await draft.loadRelationships(
+      'source_id',
+      records.map(({ sourceId }) => here(sourceId)),
+      distinct(records.map(({ type }) => type)),
+    );
+    await draft.loadClaims(draft.relationships.values().map(({ id }) => id));
+    const wasHereBefore = this.notFromFile(draft);
+    for (const { id: fileId, type, claims, ...ends } of records) {
+      const identity = {
+        id: ids.get(fileId) ?? fileId,
+        type,
+        sourceId: here(ends.sourceId),
+        targetId: here(ends.targetId),
+      };
+      // Someone may have deleted an end since it was imported.
+      if (!draft.entities.get(identity.sourceId) || !draft.entities.get(identity.targetId)) continue;
+      const given = relationshipFrom(
+        identity,
+        claims.map((claim) => ({ ...claim, subjectId: identity.id })),
+      );
+      const others = draft.timeline(identity).filter(wasHereBefore);
+      const same = draft.relationships.get(identity.id) ?? others.find((other) => overlap(other, given)) ?? given;
+      adoptClaims(draft, same.id, claims);
+      refoldRelationship(draft, same);
+      if (others.length > 0 && exclusive.includes(type)) endReplaced(draft, identity);
+    }
+    return (await draft.save()).relationships.filter(({ before }) => !before).length;
+  }
+
+  private notFromFile(draft: GraphDraft): (relationship: Relationship) => boolean {
+    return ({ id }) => draft.relationships.isStored(id) && !this.relationshipIds.has(id.replace(/^x.{8}/, ''));
+  }
+
+  /** A record keeps its id, unless another graph in this database has that. It then gets the same new id each time. */
+  private async idsHere(
+    tx: Db,
+    table: '_am_entities' | '_am_relationships',
+    { layerId }: GraphDraft,
+    records: { id: string }[],
+  ): Promise<Map<string, string>> {
+    const copyId = (id: string): string => `x${keyOf(layerId).slice(0, 8)}${id}`;
+    const wanted = records.flatMap(({ id }) => [id, copyId(id)]);
+    const rows = await tx
+      .selectFrom(table)
+      .select(['id', 'layer'])
+      .where(oneOf(this.storage, 'id', wanted))
+      .execute();
+    const layers = new Map(rows.map(({ id, layer }) => [id, layer]));
+    const isCopy = (id: string): boolean => layers.has(copyId(id)) || (layers.get(id) ?? layerId) !== layerId;
+    return new Map(records.map(({ id }) => [id, isCopy(id) ? copyId(id) : id]));
+  }
+
+  private entityFor(
+    draft: GraphDraft,
+    id: string,
+    { name, speakerId }: ExportedEntity,
+  ): Pick<Entity, 'id' | 'name' | 'speakerId'> {
+    const known = draft.entities.get(id) ?? (speakerId === null ? undefined : draft.speaker(speakerId));
+    if (known) return known;
+    const namesake = draft.named(name);
+    if (!namesake) return { id, name, speakerId };
+    if (speakerId === null || namesake.speakerId === null)
+      return { ...namesake, speakerId: namesake.speakerId ?? speakerId };
+    // Two users of one name stay two.
+    const free = speakerNames(draft.graph.layer, { name, userId: speakerId }).find((other) => !draft.named(other));
+    return { id, name: free ?? `#${id}`, speakerId };
+  }
+}
+
+function overlap(a: Relationship, b: Relationship): boolean {
+  const startsInTime = (one: Relationship, other: Relationship): boolean =>
+    other.validTo === null || one.validFrom < other.validTo || one.validFrom === other.validFrom;
+  return a.targetId === b.targetId && startsInTime(a, b) && startsInTime(b, a);
+}
+
+/** Of a source's exclusive relationships from two histories, the newer ends the older. */
+function endReplaced(draft: GraphDraft, timeline: Pick<Relationship, 'sourceId' | 'type'>): void {
+  for (const relationship of draft.timeline(timeline).filter(({ validTo }) => validTo === null)) {
+    const successor = successorOf(draft, relationship, true);
+    if (successor) endBy(draft, relationship, successor, 'replaced');
+  }
+}

@@ -1,0 +1,96 @@
+import { sql } from 'kysely';
+import type { LayerRow } from '../../storage/graph-tables';
+import { anyColumnContains } from '../../storage/contains-text';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
+import { oneOf } from '../../storage/one-of';
+import { layerIdOf } from '../model/records';
+import { AGENT_WIDE } from '../../deployment/sharing';
+import type { GraphRef } from '../model/types';
+import type { LayerList } from '../view/view-types';
+
+const LISTED_LAYERS = 50;
+const ROWS_PER_STEP = 1_000;
+
+export function graphOf(row: LayerRow): GraphRef {
+  return { agentId: row.agent_id, layer: { userId: row.user_id, sessionId: row.session_id } };
+}
+
+export async function countEntities(db: Db, layer: string): Promise<number> {
+  const counted = db.selectFrom('_am_entities').select((eb) => eb.fn.countAll<number>().as('count'));
+  return (await counted.where('layer', '=', layer).executeTakeFirstOrThrow()).count;
+}
+
+export async function listLayers(
+  storage: Storage,
+  { agentId, search }: { agentId: string; search: string },
+): Promise<LayerList> {
+  const { db } = storage;
+  const agentWide = layerIdOf({ agentId, layer: AGENT_WIDE });
+  const rows = await db
+    .selectFrom('_am_layers')
+    .select(['user_id as userId', 'session_id as sessionId'])
+    .select(sql<number>`(select count(*) from _am_entities where layer = _am_layers.id)`.as('entities'))
+    .where('agent_id', '=', agentId)
+    .where('id', '!=', agentWide)
+    .where(anyColumnContains(['user_id', 'session_id'], search))
+    .orderBy(sql`coalesce(user_id, '')`)
+    .orderBy(sql`coalesce(session_id, '')`)
+    .limit(LISTED_LAYERS + 1)
+    .execute();
+  return {
+    layers: [{ ...AGENT_WIDE, entities: await countEntities(db, agentWide) }, ...rows.slice(0, LISTED_LAYERS)],
+    more: rows.length > LISTED_LAYERS,
+  };
+}
+
+/** A layer's row names its user and session, so it goes with the layer's last claim. Call it under the layer's lock. */
+export async function dropLayerIfEmpty(tx: Db, layer: string): Promise<void> {
+  await sql`delete from _am_layers where id = ${layer}
+    and not exists (select 1 from _am_claims where layer = ${layer})`.execute(tx);
+}
+
+/** Relationships go before their entities and claims go last, so that an interrupted run leaves a sound graph. */
+async function deleteSome(
+  storage: Storage,
+  tx: Db,
+  layer: string,
+): Promise<{ entities: number; relationships: number } | null> {
+  async function take(table: '_am_relationships' | '_am_entities'): Promise<string[]> {
+    const some = tx.selectFrom(table).select('id').where('layer', '=', layer).limit(ROWS_PER_STEP);
+    return (await tx.deleteFrom(table).where('id', 'in', some).returning('id').execute()).map(({ id }) => id);
+  }
+  const relationships = await take('_am_relationships');
+  if (relationships.length > 0) return { entities: 0, relationships: relationships.length };
+  const entities = await take('_am_entities');
+  await tx
+    .deleteFrom('_am_entity_terms')
+    .where(oneOf(storage, 'entity_id', entities))
+    .execute();
+  if (entities.length > 0) return { entities: entities.length, relationships: 0 };
+  const subjects = tx.selectFrom('_am_claims').select('subject_id').where('layer', '=', layer).limit(ROWS_PER_STEP);
+  const { numDeletedRows } = await tx.deleteFrom('_am_claims').where('subject_id', 'in', subjects).executeTakeFirst();
+  if (numDeletedRows) return { entities: 0, relationships: 0 };
+  await dropLayerIfEmpty(tx, layer);
+  return null;
+}
+
+export async function deleteLayer(
+  storage: Storage,
+  graph: GraphRef,
+): Promise<{ entities: number; relationships: number }> {
+  const layer = layerIdOf(graph);
+  const total = { entities: 0, relationships: 0 };
+  for (;;) {
+    const step = await storage.transaction(async (tx) => {
+      await storage.lock(tx, layer);
+      return deleteSome(storage, tx, layer);
+    });
+    if (!step) break;
+    total.entities += step.entities;
+    total.relationships += step.relationships;
+    await storage.breathe();
+  }
+  storage.announce({ agentId: graph.agentId, topic: 'graph' });
+  return total;
+}

@@ -1,0 +1,88 @@
+import { v7 as uuid } from 'uuid';
+import { AgentError } from '../../common/agent-error';
+import { batchesOf } from '../../common/batches';
+import { maskDeep } from '../../common/secrets';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
+import { toEvent } from './event-rows';
+import type { EventBody, EventMethod, MemoryEvent, NewEvent, SequencedEvent } from './event-types';
+import { type Caller, eventsTable, historyUser, type MemoryRef } from '../memory-ref';
+import { indexTurns } from '../history/turn-index';
+
+const EVENTS_PER_INSERT = 200;
+
+/** Makes events of one caller and run. Those without a time happen now. */
+export function eventsOf(caller: Caller, runId: string | null, bodies: (EventBody & { time?: string })[]): NewEvent[] {
+  const { sessionId, userId } = caller;
+  return bodies.map((body) => ({ ...body, time: body.time ?? new Date().toISOString(), sessionId, userId, runId }));
+}
+
+/**
+ * The only way in for events: it masks secrets and keeps the turn and search indexes in step.
+ * An event whose id exists is passed over. Returns those that were stored, in order.
+ */
+export async function appendEvents(
+  storage: Storage,
+  tx: Db,
+  memory: MemoryRef,
+  events: NewEvent[],
+  { isImport = false } = {},
+): Promise<SequencedEvent[]> {
+  const stored: SequencedEvent[] = [];
+  for (const batch of batchesOf(events, EVENTS_PER_INSERT)) {
+    const whole = batch.map((event) => {
+      const content = memory.redactSecrets ? maskDeep(event.content) : event.content;
+      return { ...event, content, id: event.id ?? uuid(), agentId: memory.agentId } as MemoryEvent;
+    });
+    const inserted = await tx
+      .insertInto(eventsTable(memory))
+      .values(
+        whole.map((event) => ({
+          id: event.id,
+          time: event.time,
+          agent_id: event.agentId,
+          session_id: event.sessionId,
+          user_id: event.userId,
+          run_id: event.runId,
+          method: event.method,
+          content: JSON.stringify(event.content),
+        })),
+      )
+      .onConflict((conflict) => conflict.column('id').doNothing())
+      .returning(['id', 'seq'])
+      .execute();
+    const seqById = new Map(inserted.map((row) => [row.id, row.seq]));
+    const added = whole.flatMap((event) => {
+      const seq = seqById.get(event.id);
+      return seq === undefined ? [] : [{ ...event, seq }];
+    });
+    await indexTurns(storage, tx, memory, added, isImport);
+    stored.push(...added);
+  }
+  return stored;
+}
+
+export interface EventQuery {
+  limit: number;
+  /** Only events older than this event id, or than this time. */
+  before?: { id: string } | { time: string };
+  method?: EventMethod;
+}
+
+/** The session's latest events, oldest first. */
+export async function listEvents(db: Db, memory: MemoryRef, caller: Caller, query: EventQuery): Promise<MemoryEvent[]> {
+  const ofAgent = db.selectFrom(eventsTable(memory)).where('agent_id', '=', memory.agentId);
+  let select = ofAgent.where('session_id', '=', caller.sessionId);
+  const userId = historyUser(memory, caller);
+  if (userId !== null) select = select.where('user_id', '=', userId);
+  if (query.method) select = select.where('method', '=', query.method);
+  if (query.before && 'time' in query.before) select = select.where('time', '<', query.before.time);
+  else if (query.before) {
+    const { id } = query.before;
+    const anchor = await ofAgent.select('seq').where('id', '=', id).executeTakeFirst();
+    if (!anchor) throw new AgentError('invalid-input', `"before" must be a time or the id of an event, not "${id}".`);
+    select = select.where('seq', '<', anchor.seq);
+  }
+  const rows = await select.selectAll().orderBy('seq', 'desc').limit(query.limit).execute();
+  return rows.reverse().map(toEvent);
+}

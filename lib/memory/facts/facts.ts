@@ -1,0 +1,135 @@
+import { sql } from 'kysely';
+import { AgentError } from '../../common/agent-error';
+import { batchesOf } from '../../common/batches';
+import { groupBy } from '../../common/collections';
+import type { Json } from '../../common/json';
+import { formatCount, LIMITS } from '../../common/limits';
+import type { Storage } from '../../storage/storage';
+import type { Db, FactRow } from '../../storage/tables';
+import { type FactOwner, factOwner, ownedBy } from './fact-owner';
+import { checkFact, type Fact, type FactInput, SUMMARY_KEY, USAGE_KEY } from './fact-rules';
+import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
+
+export const VISIBLE_FACT = sql<boolean>`substr(key, 1, 2) <> '__'`;
+
+let lastWritten = 0;
+
+function nextWritten(): number {
+  lastWritten = Math.max(lastWritten + 1, Date.now() * 1000);
+  return lastWritten;
+}
+
+export function toFact({ key, kind, value }: Pick<FactRow, 'key' | 'kind' | 'value'>): Fact {
+  return { key, kind, value: JSON.parse(value) as Json };
+}
+
+/** Serialises read-then-write changes to one owner's facts. */
+export function lockFacts(storage: Storage, tx: Db, memory: MemoryRef, owner: FactOwner): Promise<void> {
+  return storage.lock(tx, JSON.stringify(['facts', memory.factsStore, owner]));
+}
+
+export async function readFact(db: Db, memory: MemoryRef, owner: FactOwner, key: string): Promise<Fact | null> {
+  const row = await db
+    .selectFrom(factsTable(memory))
+    .select(['key', 'kind', 'value'])
+    .where(ownedBy(owner))
+    .where('key', '=', key)
+    .executeTakeFirst();
+  return row ? toFact(row) : null;
+}
+
+/** Stores facts that are already checked and whose keys differ. */
+export async function putFacts(
+  tx: Db,
+  memory: MemoryRef,
+  owner: FactOwner,
+  facts: Fact[],
+  writtenBy: string | null,
+): Promise<void> {
+  const updated_at = new Date().toISOString();
+  for (const batch of batchesOf(facts, 200)) {
+    const rows = batch.map(({ key, kind, value }) => ({
+      ...owner,
+      key,
+      kind,
+      value: JSON.stringify(value),
+      updated_at,
+      written: nextWritten(),
+      written_by: writtenBy,
+    }));
+    await tx
+      .insertInto(factsTable(memory))
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.columns(['agent_id', 'scope', 'session_id', 'user_id', 'key']).doUpdateSet({
+          kind: sql`excluded.kind`,
+          value: sql`excluded.value`,
+          updated_at: sql`excluded.updated_at`,
+          written: sql`excluded.written`,
+          written_by: sql`excluded.written_by`,
+        }),
+      )
+      .execute();
+  }
+}
+
+function tooManyFacts(): AgentError {
+  const limit = formatCount(LIMITS.factsInScope);
+  return new AgentError('limit-exceeded', `One session or user can have at most ${limit} facts. Delete some first.`);
+}
+
+/** Checks and stores all of the facts or none. Of two with one key, the later wins. */
+export async function setFacts(
+  storage: Storage,
+  tx: Db,
+  memory: MemoryRef,
+  caller: Caller,
+  inputs: FactInput[],
+): Promise<Fact[]> {
+  const owner = factOwner(memory, caller);
+  const facts = inputs.map((input) => checkFact(input, memory.redactSecrets));
+  const distinct = [...new Map(facts.map((fact) => [fact.key, fact])).values()];
+  if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
+  await lockFacts(storage, tx, memory, owner);
+  for (const alike of groupBy(distinct, ({ key }) => key === SUMMARY_KEY).values()) {
+    await putFacts(tx, memory, ownerOfKey(memory, caller, alike[0]?.key ?? ''), alike, caller.userId);
+  }
+  const { count } = await tx
+    .selectFrom(factsTable(memory))
+    .select((eb) => eb.fn.countAll<number>().as('count'))
+    .where(ownedBy(owner))
+    .where('key', 'not in', [SUMMARY_KEY, USAGE_KEY])
+    .executeTakeFirstOrThrow();
+  if (count > LIMITS.factsInScope) throw tooManyFacts();
+  return facts;
+}
+
+function ownerOfKey(memory: MemoryRef, caller: Caller, key: string): FactOwner {
+  const owner = factOwner(memory, caller);
+  return key === SUMMARY_KEY ? { ...owner, scope: 'session', session_id: caller.sessionId } : owner;
+}
+
+export function getFact(db: Db, memory: MemoryRef, caller: Caller, key: string): Promise<Fact | null> {
+  return readFact(db, memory, ownerOfKey(memory, caller, key), key);
+}
+
+export async function deleteFact(db: Db, memory: MemoryRef, caller: Caller, key: string): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom(factsTable(memory))
+    .where(ownedBy(ownerOfKey(memory, caller, key)))
+    .where('key', '=', key)
+    .executeTakeFirst();
+  return numDeletedRows > 0;
+}
+
+/** The caller's facts by key. With `hidden`, also the `__` keys and this session's summary. */
+export async function listFacts(db: Db, memory: MemoryRef, caller: Caller, hidden: boolean): Promise<Fact[]> {
+  const all = db
+    .selectFrom(factsTable(memory))
+    .select(['key', 'kind', 'value'])
+    .where(ownedBy(factOwner(memory, caller)))
+    .orderBy('key');
+  const facts = (await (hidden ? all : all.where(VISIBLE_FACT)).execute()).map(toFact);
+  const summary = hidden && memory.scope === 'user' ? await getFact(db, memory, caller, SUMMARY_KEY) : null;
+  return summary ? [summary, ...facts] : facts;
+}

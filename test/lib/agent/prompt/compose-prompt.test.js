@@ -1,0 +1,43 @@
+const assert = require('node:assert/strict');
+const { composePrompt } = require('#lib/agent/prompt/compose-prompt');
+
+const padded = (label) => label.padEnd(500, '.');
+const turn = (label) => [{ role: 'user', content: padded(label) }];
+const parts = {
+  instruction: 'INSTRUCTION',
+  memory: {
+    facts: { lines: [padded('NEWFACT'), padded('OLDFACT')], omitted: 0 },
+    summary: padded('SUMMARY'),
+    graphs: [{ text: padded('OWN') }, { text: padded('SHARED') }],
+    recalled: { text: padded('RECALLED'), ids: [] },
+  },
+  history: [turn('FIRST'), turn('SECOND')],
+  current: turn('CURRENT'),
+  now: new Date(),
+};
+
+function labelsAt(maxChars) {
+  const { system, messages, warnings } = composePrompt({ ...parts, maxChars });
+  const text = system + messages.map(({ content }) => content).join('');
+  return { labels: text.replace(/Current date.*\)\./, '').match(/[A-Z]{3,}/g), length: text.length, warnings };
+}
+
+describe('a prompt', () => {
+  it('has its parts in order', () => {
+    const { labels, warnings } = labelsAt(Infinity);
+    assert.equal(labels.join(' '), 'INSTRUCTION NEWFACT OLDFACT SUMMARY OWN SHARED RECALLED FIRST SECOND CURRENT');
+    assert.deepEqual(warnings, []);
+  });
+
+  it('sheds history, recall, graphs and facts in that order, and never the current turn', () => {
+    const shed = new Set();
+    const all = labelsAt(Infinity);
+    for (let maxChars = all.length - 1; maxChars > 0; maxChars -= 100) {
+      const { labels, length, warnings } = labelsAt(maxChars);
+      for (const label of all.labels) if (!labels.includes(label)) shed.add(label);
+      assert.ok(length <= maxChars || labels.length === 2);
+      assert.match(warnings.join(), /maxPromptChars/);
+    }
+    assert.equal([...shed].join(' '), 'FIRST SECOND SUMMARY RECALLED SHARED OWN OLDFACT NEWFACT');
+  });
+});
