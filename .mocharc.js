@@ -2,6 +2,6 @@
 const namesFiles = process.argv.some((argument) => argument.endsWith('.test.js'));
 
 module.exports = {
-  spec: namesFiles ? [] : ['test/lib/**/*.test.js', 'test/flows/**/*.test.js'],
+  spec: namesFiles ? [] : ['test/harness/**/*.test.js', 'test/lib/**/*.test.js', 'test/flows/**/*.test.js'],
   timeout: 60_000,
 };

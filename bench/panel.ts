@@ -1,9 +1,9 @@
 // npm run bench:panel -- <triples.tsv>: the Graph tab in Chromium, on a graph of source, relation and target lines.
 import type { Browser } from 'playwright-core';
 import { runScript } from '../scripts/run-script';
-import { AgentRig } from '../test/support/agent-rig';
-import { launchBrowser, openEditor } from '../test/support/browser';
-import { GraphPage } from '../test/support/graph-page';
+import { AgentRig } from '../harness/agent-rig';
+import { launchBrowser, openEditor } from '../harness/browser';
+import { GraphPage } from '../harness/graph-page';
 import { fetchedScriptBytes, frameGaps, idleLoad, inlineScriptBytes, timeUntil } from './panel/browser-meters';
 import type { Triple } from './speed/corpus';
 import { median } from './speed/timing';

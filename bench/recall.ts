@@ -2,8 +2,8 @@
 // With AGENT_TEST_POSTGRES_URL it runs on that server.
 import { parseArgs } from 'node:util';
 import { runScript } from '../scripts/run-script';
-import { AgentRig } from '../test/support/agent-rig';
-import { ENGINE } from '../test/support/storage';
+import { AgentRig } from '../harness/agent-rig';
+import { ENGINE } from '../harness/storage';
 import { type Conversation, readBeam, readLocomo } from './recall/datasets';
 import { agentRetriever, plainBm25, recallAtTen } from './recall/quality';
 import { timesAtScale } from './recall/scale';

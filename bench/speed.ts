@@ -4,9 +4,9 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { runScript } from '../scripts/run-script';
-import { PACKAGE_ROOT, type Runtime } from '../test/support/node-red';
-import { prepareNodeRed5 } from '../test/support/node-red-5';
-import { runCommand } from '../test/support/run-command';
+import { PACKAGE_ROOT, type Runtime } from '../harness/node-red';
+import { prepareNodeRed5 } from '../harness/node-red-5';
+import { runCommand } from '../harness/run-command';
 import { Bench, type Finding, milliseconds, type Row } from './speed/bench';
 import { eventLoop } from './speed/rows/event-loop';
 import { fullTurn } from './speed/rows/full-turn';

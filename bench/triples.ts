@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { batchesOf } from '../lib/common/batches';
-import type { AgentRig } from '../test/support/agent-rig';
+import type { AgentRig } from '../harness/agent-rig';
 import type { Triple } from './speed/corpus';
 
 const TRIPLES_IN_A_REQUEST = 10_000;

@@ -1,5 +1,5 @@
 // npm run test:browser [-- files]
-import { environmentOf, prepareNodeRed5 } from '../test/support/node-red-5';
+import { environmentOf, prepareNodeRed5 } from '../harness/node-red-5';
 import { runMocha } from './run-mocha';
 import { runScript } from './run-script';
 

@@ -1,5 +1,5 @@
 // npm run test:postgres [-- files]
-import { startPostgres } from '../test/support/postgres';
+import { startPostgres } from '../harness/postgres';
 import { runMocha } from './run-mocha';
 import { runScript } from './run-script';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { PACKAGE_NAME } from '../../test/support/node-red';
+import { PACKAGE_NAME } from '../../harness/node-red';
 
 const IDLE_MS = 5_000;
 

@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import type { RecalledMessage } from '../../lib/memory/recall/recall';
-import type { AgentRig } from '../../test/support/agent-rig';
+import type { AgentRig } from '../../harness/agent-rig';
 import type { Conversation } from './datasets';
 
 const RETURNED = 10;

@@ -1,7 +1,7 @@
 import type { StorageConfig } from '../../lib/storage/engine';
 import { StorageClient } from '../../lib/worker/storage-client';
-import type { AgentRig } from '../../test/support/agent-rig';
-import { testMemory } from '../../test/support/storage';
+import type { AgentRig } from '../../harness/agent-rig';
+import { testMemory } from '../../harness/storage';
 import { messageAt, questionAbout, range } from '../speed/corpus';
 import { timeEach } from '../speed/time-each';
 import { medianTimes, type Subject } from '../speed/timing';

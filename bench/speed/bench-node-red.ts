@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { batchesOf } from '../../lib/common/batches';
-import type { FlowNode } from '../../test/support/flow-node';
-import { action, agent, flow, memory, model } from '../../test/support/http-flows';
-import { type NodeRed, packageFolderOf, type Runtime, startNodeRed } from '../../test/support/node-red';
-import { userDirWithProbe } from '../../test/support/probe-user-dir';
+import type { FlowNode } from '../../harness/flow-node';
+import { action, agent, flow, memory, model } from '../../harness/http-flows';
+import { type NodeRed, packageFolderOf, type Runtime, startNodeRed } from '../../harness/node-red';
+import { userDirWithProbe } from '../../harness/probe-user-dir';
 import { messageAt, questionAbout } from './corpus';
 import type { Msg, Probe } from './probe';
 import type { Subject } from './timing';

@@ -1,5 +1,5 @@
-import { type ModelRequest, type ModelServer, startModelServer } from '../../test/support/model-server';
-import type { Runtime } from '../../test/support/node-red';
+import { type ModelRequest, type ModelServer, startModelServer } from '../../harness/model-server';
+import type { Runtime } from '../../harness/node-red';
 import { BenchNodeRed } from './bench-node-red';
 import { type RunningPeer, startPeer } from './peers/start-peer';
 import type { Subject } from './timing';

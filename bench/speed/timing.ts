@@ -1,6 +1,6 @@
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '../../test/support/storage';
+import { scratchFolder } from '../../harness/storage';
 import { range } from './corpus';
 
 /** Does the work once for each index, one after the other, and returns the milliseconds of each. */

@@ -1,4 +1,4 @@
-import type { ModelRequest, Reply } from '../../test/support/model-server';
+import type { ModelRequest, Reply } from '../../harness/model-server';
 import { blockLines, recollections } from './recollections';
 import { factsIn, isQuestion, statementsIn } from './sentence-rules';
 

@@ -1,10 +1,10 @@
 // npm run pictures: the README's pictures, taken in Node-RED 5, which has a dark theme.
 import { join } from 'node:path';
-import { AgentRig } from '../../test/support/agent-rig';
-import { launchBrowser, openEditor, switchTheme } from '../../test/support/browser';
-import { GraphPage } from '../../test/support/graph-page';
-import { PACKAGE_ROOT } from '../../test/support/node-red';
-import { prepareNodeRed5 } from '../../test/support/node-red-5';
+import { AgentRig } from '../../harness/agent-rig';
+import { launchBrowser, openEditor, switchTheme } from '../../harness/browser';
+import { GraphPage } from '../../harness/graph-page';
+import { PACKAGE_ROOT } from '../../harness/node-red';
+import { prepareNodeRed5 } from '../../harness/node-red-5';
 import { runScript } from '../run-script';
 import { FACTORY, REPORT } from './factory';
 

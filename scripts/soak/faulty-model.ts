@@ -1,4 +1,4 @@
-import type { ModelRequest, Reply, Script } from '../../test/support/model-server';
+import type { ModelRequest, Reply, Script } from '../../harness/model-server';
 import type { Findings } from './findings';
 import { lastIdIn, markersIn, replyTo } from './messages';
 import { chance, type Plan } from './plan';

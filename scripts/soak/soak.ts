@@ -1,6 +1,6 @@
 import type { StorageConfig } from '../../lib/storage/engine';
 import { openStorage } from '../../lib/storage/storage';
-import { startModelServer } from '../../test/support/model-server';
+import { startModelServer } from '../../harness/model-server';
 import { checkCoverage, checkDrained, checkIntegrity, checkJobs, checkLog, checkOutcomes, checkStored } from './checks';
 import { faultyModel } from './faulty-model';
 import { Findings } from './findings';

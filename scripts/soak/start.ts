@@ -1,8 +1,8 @@
 // npm run soak [-- --short --engine sqlite|postgres --seed text]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { freshDatabaseUrl, startPostgres } from '../../test/support/postgres';
-import { scratchFolder } from '../../test/support/storage';
+import { freshDatabaseUrl, startPostgres } from '../../harness/postgres';
+import { scratchFolder } from '../../harness/storage';
 import { runScript } from '../run-script';
 import type { Findings } from './findings';
 import { type Plan, planOf } from './plan';

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { canvasNode, closeDialog, exportedNode, openDialog, selectNode } = require('#support/browser');
-const { exportedNodes, outputsShown, paste, problemsOf, showDialogTab, undo } = require('#support/editor-actions');
-const { agent, memory, model } = require('#support/http-flows');
+const { canvasNode, closeDialog, exportedNode, openDialog, selectNode } = require('#harness/browser');
+const { exportedNodes, outputsShown, paste, problemsOf, showDialogTab, undo } = require('#harness/editor-actions');
+const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
 const z = 'home';

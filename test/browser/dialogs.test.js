@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { closeDialog, deploy, exportedNode, openDialog } = require('#support/browser');
-const actions = require('#support/editor-actions');
-const { agent, memory, model } = require('#support/http-flows');
+const { closeDialog, deploy, exportedNode, openDialog } = require('#harness/browser');
+const actions = require('#harness/editor-actions');
+const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
 const { openConfig, problemsOf, saveConfig, setTypedInput, showDialogTab } = actions;

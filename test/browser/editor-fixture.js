@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { AgentRig } = require('#support/agent-rig');
-const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#support/browser');
-const { PanelPage } = require('#support/panel-page');
+const { AgentRig } = require('#harness/agent-rig');
+const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
+const { PanelPage } = require('#harness/panel-page');
 
 // Starting Node-RED, Chromium or a page takes longer than most tests do, so the suites share them.
 let browser;

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { exportedNode } = require('#support/browser');
+const { exportedNode } = require('#harness/browser');
 const { HOME, OTHER_AGENT, triple } = require('../flows/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
+const { eventually } = require('#harness/eventually');
 const { FACTORY } = require('../../dist/scripts/pictures/factory');
 const { HOME, triple } = require('../flows/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');

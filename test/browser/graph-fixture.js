@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
-const { AgentRig } = require('#support/agent-rig');
-const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#support/browser');
-const { eventually } = require('#support/eventually');
-const { GraphPage } = require('#support/graph-page');
+const { AgentRig } = require('#harness/agent-rig');
+const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
+const { eventually } = require('#harness/eventually');
+const { GraphPage } = require('#harness/graph-page');
 const { GraphDriver } = require('../flows/graph-driver');
 
 /** It takes a quarter of the editor's start. */

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { readFile } = require('node:fs/promises');
-const { intercept } = require('#support/browser');
-const { eventually } = require('#support/eventually');
-const { openTestStorage } = require('#support/storage');
+const { intercept } = require('#harness/browser');
+const { eventually } = require('#harness/eventually');
+const { openTestStorage } = require('#harness/storage');
 const { HOME } = require('../flows/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 

@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
-const { loginOf, SECURED_SETTINGS } = require('#support/admin-api');
-const { closeDialog, deploy, exportedNode, openDialog, selectNode, showFlow } = require('#support/browser');
-const actions = require('#support/editor-actions');
-const { GraphPage } = require('#support/graph-page');
-const { agent, exposed, flow, memory, model, tool } = require('#support/http-flows');
-const { PanelPage } = require('#support/panel-page');
+const { loginOf, SECURED_SETTINGS } = require('#harness/admin-api');
+const { closeDialog, deploy, exportedNode, openDialog, selectNode, showFlow } = require('#harness/browser');
+const actions = require('#harness/editor-actions');
+const { GraphPage } = require('#harness/graph-page');
+const { agent, exposed, flow, memory, model, tool } = require('#harness/http-flows');
+const { PanelPage } = require('#harness/panel-page');
 const { editorFixture } = require('./editor-fixture');
 const { becomes, shows } = require('./graph-fixture');
 

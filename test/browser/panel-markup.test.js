@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { canvasNode, closeDialog, openDialog } = require('#support/browser');
-const { showDialogTab } = require('#support/editor-actions');
-const { agent, tool } = require('#support/http-flows');
+const { canvasNode, closeDialog, openDialog } = require('#harness/browser');
+const { showDialogTab } = require('#harness/editor-actions');
+const { agent, tool } = require('#harness/http-flows');
 const { editorFixture } = require('./editor-fixture');
 
 /** Markup, and the syntax of the editor's translator and of ours. */

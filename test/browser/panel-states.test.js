@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { loginOf, SECURED_SETTINGS } = require('#support/admin-api');
-const { closeDialog, deploy, selectNode, intercept } = require('#support/browser');
-const { addNode, openConfig, saveConfig } = require('#support/editor-actions');
-const { agent, memory, tool } = require('#support/http-flows');
-const { PanelPage } = require('#support/panel-page');
+const { loginOf, SECURED_SETTINGS } = require('#harness/admin-api');
+const { closeDialog, deploy, selectNode, intercept } = require('#harness/browser');
+const { addNode, openConfig, saveConfig } = require('#harness/editor-actions');
+const { agent, memory, tool } = require('#harness/http-flows');
+const { PanelPage } = require('#harness/panel-page');
 const { callsTools } = require('../flows/use-rig');
 const { editorFixture } = require('./editor-fixture');
 const { becomes } = require('./graph-fixture');

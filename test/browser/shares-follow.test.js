@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { exportedNode, selectNode, showFlow } = require('#support/browser');
-const { exportedNodes, importCopy, paste, problemsOf, undo } = require('#support/editor-actions');
-const { agent, memory, model } = require('#support/http-flows');
+const { exportedNode, selectNode, showFlow } = require('#harness/browser');
+const { exportedNodes, importCopy, paste, problemsOf, undo } = require('#harness/editor-actions');
+const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
 const tab = (id, properties) => ({ id, type: 'tab', label: id, ...properties });

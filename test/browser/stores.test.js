@@ -2,10 +2,10 @@ const assert = require('node:assert/strict');
 const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 const Database = require('better-sqlite3');
-const { closeDialog, deploy, exportedNode, openDialog } = require('#support/browser');
-const { createStore, exportedNodes, openConfig, saveConfig } = require('#support/editor-actions');
-const { freePort } = require('#support/free-port');
-const { agent, memory, model } = require('#support/http-flows');
+const { closeDialog, deploy, exportedNode, openDialog } = require('#harness/browser');
+const { createStore, exportedNodes, openConfig, saveConfig } = require('#harness/editor-actions');
+const { freePort } = require('#harness/free-port');
+const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
 const z = 'home';

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { callAdmin } = require('#support/admin-api');
+const { callAdmin } = require('#harness/admin-api');
 
 /** The admin routes of the rig's agent. `…` in a route stands for `agents/agent`. */
 function adminClient({ nodeRed }) {

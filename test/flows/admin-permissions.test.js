@@ -4,10 +4,10 @@ const { mkdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { WebSocket } = require('undici');
-const { callAdmin, SECURED_SETTINGS, tokenOf } = require('#support/admin-api');
-const { eventually } = require('#support/eventually');
-const { tool } = require('#support/http-flows');
-const { PACKAGE_ROOT } = require('#support/node-red');
+const { callAdmin, SECURED_SETTINGS, tokenOf } = require('#harness/admin-api');
+const { eventually } = require('#harness/eventually');
+const { tool } = require('#harness/http-flows');
+const { PACKAGE_ROOT } = require('#harness/node-red');
 const { callsTools, useRig } = require('./use-rig');
 
 /** A node file that tells what Express itself has been given, however it was registered. */

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { agent, functionNode, memory, tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { agent, functionNode, memory, tool } = require('#harness/http-flows');
 const { adminClient } = require('./admin-client');
 const { callsTools, useRig } = require('./use-rig');
 

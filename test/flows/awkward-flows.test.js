@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { agent, functionNode, memory, tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { agent, functionNode, memory, tool } = require('#harness/http-flows');
 const { linksOf, query, stating } = require('./graph-helpers');
 const { assertError, callsTools, useRig } = require('./use-rig');
 

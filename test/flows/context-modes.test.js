@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
+const { eventually } = require('#harness/eventually');
 const { echo, gate, useRig } = require('./use-rig');
 
 const isSummary = ({ system }) => system.includes('running summary');

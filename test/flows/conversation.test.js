@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { exposed, functionNode } = require('#support/http-flows');
+const { exposed, functionNode } = require('#harness/http-flows');
 const { assertError, useRig } = require('./use-rig');
 
 describe('a conversation', () => {

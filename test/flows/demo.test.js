@@ -3,11 +3,11 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { readdirSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { eventually } = require('#support/eventually');
-const { freePort } = require('#support/free-port');
-const { startModelServer } = require('#support/model-server');
-const { PACKAGE_ROOT } = require('#support/node-red');
-const { scratchFolder } = require('#support/storage');
+const { eventually } = require('#harness/eventually');
+const { freePort } = require('#harness/free-port');
+const { startModelServer } = require('#harness/model-server');
+const { PACKAGE_ROOT } = require('#harness/node-red');
+const { scratchFolder } = require('#harness/storage');
 
 const NO_MODEL = { AGENT_BASE_URL: '', AGENT_MODEL: '', AGENT_API_KEY: '' };
 

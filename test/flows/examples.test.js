@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
+const { eventually } = require('#harness/eventually');
 const { EXAMPLE_NAMES, readExample, withModelUrl } = require('#support/examples');
-const { startModelServer } = require('#support/model-server');
-const { PACKAGE_NAME, startNodeRed } = require('#support/node-red');
+const { startModelServer } = require('#harness/model-server');
+const { PACKAGE_NAME, startNodeRed } = require('#harness/node-red');
 
 let server, nodeRed;
 

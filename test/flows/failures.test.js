@@ -3,9 +3,9 @@ const { mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const Database = require('better-sqlite3');
 const { openStorage } = require('#lib/storage/storage');
-const { eventually } = require('#support/eventually');
-const { startModelServer } = require('#support/model-server');
-const { scratchFolder } = require('#support/storage');
+const { eventually } = require('#harness/eventually');
+const { startModelServer } = require('#harness/model-server');
+const { scratchFolder } = require('#harness/storage');
 const { storedText } = require('#support/stored-text');
 const { assertError, useRig } = require('./use-rig');
 

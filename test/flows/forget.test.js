@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { action, agent, exposed, functionNode, tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { action, agent, exposed, functionNode, tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
 const { extracting, isExtraction, linksOf, teach } = require('./graph-helpers');
 const { assertError, callsTools, gate, useRig } = require('./use-rig');

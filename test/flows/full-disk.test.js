@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const { execFileSync, spawnSync } = require('node:child_process');
 const { statSync } = require('node:fs');
 const Database = require('better-sqlite3');
-const { eventually } = require('#support/eventually');
-const { ENGINE } = require('#support/storage');
+const { eventually } = require('#harness/eventually');
+const { ENGINE } = require('#harness/storage');
 const { assertError, useRig } = require('./use-rig');
 
 // prlimit, of Linux, changes the largest file that a running process may write.

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { callAdmin } = require('#support/admin-api');
-const { action, agent, exposed } = require('#support/http-flows');
+const { callAdmin } = require('#harness/admin-api');
+const { action, agent, exposed } = require('#harness/http-flows');
 const { useRig } = require('./use-rig');
 
 const triple = (source, type, target, more) => ({ source, type, target, ...more });

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { model } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { model } = require('#harness/http-flows');
 const { admin, extracting, isExtraction, linksOf, messageIn, query, stating, teach } = require('./graph-helpers');
 const { assertError, useRig } = require('./use-rig');
 

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { tool } = require('#support/http-flows');
+const { tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
 const { admin, extracting, isExtraction, linksOf, stating, teach, triple } = require('./graph-helpers');
 const { callsTools, useRig } = require('./use-rig');

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { callAdmin } = require('#support/admin-api');
+const { callAdmin } = require('#harness/admin-api');
 const { HOME, OTHER_AGENT, useGraph } = require('./graph-driver');
 const { assertError } = require('./use-rig');
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { exposed, functionNode } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { exposed, functionNode } = require('#harness/http-flows');
 const { assertError, callsTools, gate, useRig } = require('./use-rig');
 
 describe('at the limits', () => {

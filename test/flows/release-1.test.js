@@ -4,9 +4,9 @@ const { copyFileSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { gunzipSync } = require('node:zlib');
 const { Client } = require('pg');
-const { storageNode } = require('#support/agent-rig');
+const { storageNode } = require('#harness/agent-rig');
 const { withModelUrl } = require('#support/examples');
-const { freshStorageConfig } = require('#support/storage');
+const { freshStorageConfig } = require('#harness/storage');
 const { extracting, linksOf } = require('./graph-helpers');
 const { useRig } = require('./use-rig');
 

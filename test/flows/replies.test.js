@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { agent, exposed, functionNode } = require('#support/http-flows');
+const { agent, exposed, functionNode } = require('#harness/http-flows');
 const { call, returns, shapeOf } = require('./tool-helpers');
 const { assertError, useRig } = require('./use-rig');
 

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
+const { eventually } = require('#harness/eventually');
 const { extracting, query, teach } = require('./graph-helpers');
 const { useRig } = require('./use-rig');
 

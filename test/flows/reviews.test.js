@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { agent, exposed, functionNode, tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
 const { assertError, callsTools, isExtraction, useRig } = require('./use-rig');
 
 const AMOUNT = { type: 'object', properties: { amount: { type: 'number' } }, required: ['amount'] };

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { agent, exposed, functionNode } = require('#support/http-flows');
+const { agent, exposed, functionNode } = require('#harness/http-flows');
 const { assertError, echo, gate, useRig } = require('./use-rig');
 
 describe('sessions and users', () => {

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
-const { storageNode } = require('#support/agent-rig');
-const { eventually } = require('#support/eventually');
-const { action, agent, exposed, memory } = require('#support/http-flows');
-const { freshStorageConfig } = require('#support/storage');
+const { storageNode } = require('#harness/agent-rig');
+const { eventually } = require('#harness/eventually');
+const { action, agent, exposed, memory } = require('#harness/http-flows');
+const { freshStorageConfig } = require('#harness/storage');
 const { extracting, isExtraction, linksOf, stating, teach } = require('./graph-helpers');
 const { gate, useRig } = require('./use-rig');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { eventually } = require('#support/eventually');
-const { model } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { model } = require('#harness/http-flows');
 const { assertError, gate, isExtraction, useRig } = require('./use-rig');
 
 const env = {

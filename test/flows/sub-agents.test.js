@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { action, agent, exposed, functionNode } = require('#support/http-flows');
+const { action, agent, exposed, functionNode } = require('#harness/http-flows');
 const { call } = require('./tool-helpers');
 const { callsTools, useRig } = require('./use-rig');
 

@@ -1,4 +1,4 @@
-const { tool } = require('#support/http-flows');
+const { tool } = require('#harness/http-flows');
 
 const call = (name, input = {}) => ({ name, input });
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#support/eventually');
-const { agent, exposed, functionNode, tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
 const { callsTools, useRig } = require('./use-rig');
 const { call, returns, shapeOf } = require('./tool-helpers');
 

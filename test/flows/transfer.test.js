@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { tool } = require('#support/http-flows');
+const { tool } = require('#harness/http-flows');
 const { extracting, linksOf, stating, teach } = require('./graph-helpers');
 const { assertError, callsTools, useRig } = require('./use-rig');
 

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { AgentRig } = require('#support/agent-rig');
+const { AgentRig } = require('#harness/agent-rig');
 
 /** One Node-RED for a whole suite. Every test also proves that the strict model server took all of its requests. */
 function useRig(onStarted, options) {

@@ -5,11 +5,11 @@ const { basename, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const manifest = require('../../package.json');
 const { EXAMPLE_NAMES, withModelUrl } = require('#support/examples');
-const { startModelServer } = require('#support/model-server');
-const { PACKAGE_NAME, PACKAGE_ROOT, startNodeRed } = require('#support/node-red');
-const { prepareNodeRed5 } = require('#support/node-red-5');
-const { pack } = require('#support/pack');
-const { runCommand } = require('#support/run-command');
+const { startModelServer } = require('#harness/model-server');
+const { PACKAGE_NAME, PACKAGE_ROOT, startNodeRed } = require('#harness/node-red');
+const { prepareNodeRed5 } = require('#harness/node-red-5');
+const { pack } = require('#harness/pack');
+const { runCommand } = require('#harness/run-command');
 const { offerSqlitePrebuild } = require('./sqlite-prebuild');
 
 const HTTP_EXAMPLE = '02 - Chat over HTTP with memory for each user';

@@ -1,5 +1,5 @@
 const { dirname, join } = require('node:path');
-const { runCommand } = require('#support/run-command');
+const { runCommand } = require('#harness/run-command');
 
 /**
  * On Node.js 20, better-sqlite3 downloads its binary from GitHub, or else compiles for minutes, in every install.

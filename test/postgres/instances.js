@@ -1,5 +1,5 @@
-const { AgentRig } = require('#support/agent-rig');
-const { freshDatabaseUrl } = require('#support/postgres');
+const { AgentRig } = require('#harness/agent-rig');
+const { freshDatabaseUrl } = require('#harness/postgres');
 
 /** Two Node-RED processes for a suite. Each has a model server of its own, which shows who made a call. */
 function useInstances() {

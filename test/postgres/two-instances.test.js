@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { WebSocket } = require('undici');
-const { eventually } = require('#support/eventually');
-const { tool } = require('#support/http-flows');
+const { eventually } = require('#harness/eventually');
+const { tool } = require('#harness/http-flows');
 const { assertError, callsTools, gate, isExtraction } = require('../flows/use-rig');
 const { extractLiking, useInstances } = require('./instances');
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FlowNode } from './flow-node';
-import { PACKAGE_ROOT } from './node-red';
+import type { FlowNode } from '../../harness/flow-node';
+import { PACKAGE_ROOT } from '../../harness/node-red';
 
 const FOLDER = join(PACKAGE_ROOT, 'examples');
 const OLLAMA_URL = 'http://127.0.0.1:11434/v1';

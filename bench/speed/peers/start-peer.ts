@@ -2,8 +2,8 @@ import { fork } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
-import { runCommand } from '../../../test/support/run-command';
-import { scratchFolder } from '../../../test/support/storage';
+import { runCommand } from '../../../harness/run-command';
+import { scratchFolder } from '../../../harness/storage';
 import { type Peer, PEERS_FOLDER, type PeerSetup } from './serve';
 
 export interface RunningPeer extends Pick<Peer, 'time'> {

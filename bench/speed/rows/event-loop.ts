@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { request } from 'undici';
 import { DAY_MS } from '../../../lib/common/parse-time';
 import type { SectionCounts } from '../../../lib/lifecycle/transfer/export-format';
-import { scratchFolder } from '../../../test/support/storage';
+import { scratchFolder } from '../../../harness/storage';
 import { expectCount, type Finding, type Row } from '../bench';
 import { benchAgent, type BenchNodeRed } from '../bench-node-red';
 import { range, triplesOf } from '../corpus';

@@ -7,7 +7,7 @@ const { mergeGraph } = require('#lib/graph/merge/merge-graph');
 const { parseItems } = require('#lib/graph/model/parse-items');
 const { readRelationshipPage } = require('#lib/graph/view/read-graph');
 const { withdrawSources } = require('#lib/graph/merge/withdraw');
-const { openTestStorage } = require('#support/storage');
+const { openTestStorage } = require('#harness/storage');
 
 const AGENT_WIDE = { userId: null, sessionId: null };
 const EXCLUSIVE = ['lives_in'];

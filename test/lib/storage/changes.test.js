@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { openStorage } = require('#lib/storage/storage');
-const { freshStorageConfig } = require('#support/storage');
+const { freshStorageConfig } = require('#harness/storage');
 
 describe('announced changes', () => {
   it('are told once each, even if the database closes at once', async () => {

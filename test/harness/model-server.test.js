@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { createOpenAI } = require('@ai-sdk/openai');
 const { createOpenAICompatible } = require('@ai-sdk/openai-compatible');
 const { generateText, jsonSchema, stepCountIs, streamText } = require('ai');
-const { startModelServer } = require('#support/model-server');
+const { startModelServer } = require('#harness/model-server');
 
 describe('the scripted model server', () => {
   let server;

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../lib/common/json';
+import { isRecord } from '../../lib/common/json';
 import type { Conversation, NamedSchema } from './types';
 import { BadRequest } from './wire';
 

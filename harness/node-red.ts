@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { isRecord } from '../../lib/common/json';
+import { isRecord } from '../lib/common/json';
 import type { Credentials, FlowNode } from './flow-node';
 import type { ChildReport, DeployOrder } from './node-red-child';
 
 export const PACKAGE_NAME = 'node-red-contrib-agent-memory';
-export const PACKAGE_ROOT = resolve(__dirname, '../../..');
+export const PACKAGE_ROOT = resolve(__dirname, '../..');
 
 export interface Runtime {
   /** A Node.js binary. */

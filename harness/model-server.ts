@@ -2,7 +2,7 @@ import { EventEmitter, on, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { messageOf } from '../../lib/common/agent-error';
+import { messageOf } from '../lib/common/agent-error';
 import { chatProtocol } from './model-server/chat-protocol';
 import { checkConversation } from './model-server/check-conversation';
 import { responsesProtocol } from './model-server/responses-protocol';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { StorageConfig } from '../../lib/storage/engine';
+import type { StorageConfig } from '../lib/storage/engine';
 import type { Credentials, FlowNode } from './flow-node';
 import { action, agent, exposed, flow, memory, model } from './http-flows';
 import { type ModelServer, startModelServer } from './model-server';

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { MemoryRef } from '../../lib/memory/memory-ref';
-import type { StorageConfig } from '../../lib/storage/engine';
-import { openStorage, type Storage } from '../../lib/storage/storage';
+import type { MemoryRef } from '../lib/memory/memory-ref';
+import type { StorageConfig } from '../lib/storage/engine';
+import { openStorage, type Storage } from '../lib/storage/storage';
 import { freshDatabaseUrl } from './postgres';
 
 const serverUrl = process.env.AGENT_TEST_POSTGRES_URL;
