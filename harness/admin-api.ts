@@ -1,5 +1,5 @@
 import type { Login } from './browser';
-import type { NodeRed } from './node-red';
+import type { FlowHost } from './node-red';
 
 const PASSWORD = 'open sesame';
 const PASSWORD_HASH = '$2b$04$VmocGk8blwr8JIQD1NK7nuAytLM48E9HOj8dRqrp/CmSGISJt3Jpe';
@@ -30,7 +30,7 @@ export function loginOf(username: AdminUser): Login {
   return { username, password: PASSWORD };
 }
 
-export async function tokenOf({ adminUrl }: NodeRed, user: AdminUser): Promise<string> {
+export async function tokenOf({ adminUrl }: FlowHost, user: AdminUser): Promise<string> {
   const form = new URLSearchParams({
     client_id: 'node-red-editor',
     grant_type: 'password',
@@ -51,7 +51,7 @@ export interface AdminAnswer {
 
 /** Calls a route below `agent-memory/`. `route` is such as "GET agents". */
 export async function callAdmin(
-  { adminUrl }: NodeRed,
+  { adminUrl }: FlowHost,
   route: string,
   { body, token }: { body?: unknown; token?: string } = {},
 ): Promise<AdminAnswer> {

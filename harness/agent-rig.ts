@@ -3,7 +3,7 @@ import type { StorageConfig } from '../lib/storage/engine';
 import type { Credentials, FlowNode } from './flow-node';
 import { action, agent, exposed, flow, memory, model } from './http-flows';
 import { type ModelServer, startModelServer } from './model-server';
-import { type NodeRed, type NodeRedOptions, startNodeRed } from './node-red';
+import { type FlowHost, type NodeRed, type NodeRedOptions, startNodeRed } from './node-red';
 import { freshStorageConfig } from './storage';
 
 type Properties = Record<string, unknown>;
@@ -27,11 +27,11 @@ export function storageNode(id: string, config: StorageConfig): { node: FlowNode
 }
 
 /** A real Node-RED, a scripted model and a database on the engine under test. */
-export class AgentRig {
+export class AgentRig<Host extends FlowHost = NodeRed> {
   storage!: StorageConfig;
 
-  private constructor(
-    readonly nodeRed: NodeRed,
+  protected constructor(
+    readonly nodeRed: Host,
     readonly server: ModelServer,
   ) {}
 

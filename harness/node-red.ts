@@ -52,6 +52,9 @@ export interface NodeRed {
   dispose(): Promise<void>;
 }
 
+/** What a Node-RED can do without a process of its own. */
+export type FlowHost = Omit<NodeRed, 'pid' | 'kill'>;
+
 function writeSettings(userDir: string, settings: Record<string, unknown> = {}): void {
   const editorTheme = isRecord(settings.editorTheme) ? settings.editorTheme : {};
   const merged = {
@@ -65,13 +68,16 @@ function writeSettings(userDir: string, settings: Record<string, unknown> = {}):
   writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(merged, null, 2)};\n`);
 }
 
-function prepareUserDir(userDir: string, packageFolder: string, options: NodeRedOptions): void {
+export function linkPackage(userDir: string, packageFolder: string): void {
   const link = join(userDir, 'node_modules', PACKAGE_NAME);
+  if (existsSync(link)) return;
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(packageFolder, link, 'junction');
+}
+
+function prepareUserDir(userDir: string, packageFolder: string, options: NodeRedOptions): void {
   mkdirSync(userDir, { recursive: true });
-  if (options.linkPackage !== false && !existsSync(link)) {
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(packageFolder, link, 'junction');
-  }
+  if (options.linkPackage !== false) linkPackage(userDir, packageFolder);
   writeSettings(userDir, options.settings);
   if (options.flows) writeFileSync(join(userDir, 'flows.json'), JSON.stringify(options.flows));
   if (options.credentials) writeFileSync(join(userDir, 'flows_cred.json'), JSON.stringify(options.credentials));
@@ -90,7 +96,7 @@ function flowsStarted(child: ChildProcess, log: () => string): Promise<number> {
   });
 }
 
-async function post(url: string, body: unknown): ReturnType<NodeRed['post']> {
+export async function post(url: string, body: unknown): ReturnType<NodeRed['post']> {
   const headers = { 'content-type': 'application/json', connection: 'close' };
   const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) });
   const isJson = response.headers.get('content-type')?.includes('json');

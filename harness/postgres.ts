@@ -40,7 +40,7 @@ function serverAccount(): { uid: number; gid: number } | undefined {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-async function execute(url: string, statement: string): Promise<void> {
+export async function execute(url: string, statement: string): Promise<void> {
   const client = new Client(url);
   await client.connect();
   await client.query(statement).finally(() => client.end());
@@ -50,6 +50,8 @@ async function execute(url: string, statement: string): Promise<void> {
 export async function freshDatabaseUrl(serverUrl: string): Promise<string> {
   const name = `agent_test_${randomBytes(8).toString('hex')}`;
   await execute(serverUrl, `CREATE DATABASE ${name}`);
+  // Lets a test's clock stand in for the server's.
+  await execute(serverUrl, `ALTER DATABASE ${name} SET search_path = public, pg_catalog`);
   const url = new URL(serverUrl);
   url.pathname = `/${name}`;
   return url.href;

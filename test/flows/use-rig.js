@@ -1,13 +1,23 @@
 const assert = require('node:assert/strict');
+const { AgentFixture } = require('#harness/agent-fixture');
 const { AgentRig } = require('#harness/agent-rig');
 
-/** One Node-RED for a whole suite. Every test also proves that the strict model server took all of its requests. */
-function useRig(onStarted, options) {
+/** Every test also proves that the strict model server took all of its requests. */
+function useForSuite(start, onStarted) {
   let rig;
-  before(async () => onStarted((rig = await AgentRig.start(options))));
-  afterEach(() => assert.deepEqual(rig.server.rejections.splice(0), []));
+  before(async () => onStarted((rig = await start())));
+  afterEach(async () => {
+    await rig.stopClock?.();
+    assert.deepEqual(rig.server.rejections.splice(0), []);
+  });
   after(() => rig.dispose());
 }
+
+/** The nodes inside this process, for a whole suite. */
+const useAgent = (onStarted) => useForSuite(() => AgentFixture.open(), onStarted);
+
+/** A Node-RED process for a whole suite: for kills, logins, settings and the real storage thread. */
+const useRig = (onStarted, options) => useForSuite(() => AgentRig.start(options), onStarted);
 
 function assertError(reply, code, pattern) {
   assert.equal(reply.error?.code, code, JSON.stringify(reply).slice(0, 500));
@@ -32,4 +42,4 @@ function gate() {
   return Object.assign(new Promise((resolve) => (open = resolve)), { open });
 }
 
-module.exports = { assertError, callsTools, echo, gate, isExtraction, useRig };
+module.exports = { assertError, callsTools, echo, gate, isExtraction, useAgent, useRig };
