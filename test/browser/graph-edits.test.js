@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { exportedNode } = require('#harness/browser');
-const { HOME, OTHER_AGENT, triple } = require('../flows/graph-driver');
+const { HOME, OTHER_AGENT, triple } = require('#support/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 const AS_LOADED = {

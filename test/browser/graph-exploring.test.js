@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { FACTORY } = require('../../dist/scripts/pictures/factory');
-const { HOME, triple } = require('../flows/graph-driver');
+const { HOME, triple } = require('#support/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 /** A ring of well-connected machines, and far from it a shed with a ladder. */

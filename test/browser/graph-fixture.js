@@ -3,7 +3,7 @@ const { AgentRig } = require('#harness/agent-rig');
 const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
 const { eventually } = require('#harness/eventually');
 const { GraphPage } = require('#harness/graph-page');
-const { GraphDriver } = require('../flows/graph-driver');
+const { GraphDriver } = require('#support/graph-driver');
 
 /** It takes a quarter of the editor's start. */
 const WITHOUT_CODE_EDITOR = { editorTheme: { codeEditor: { lib: 'basic' } } };

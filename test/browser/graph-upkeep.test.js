@@ -3,7 +3,7 @@ const { readFile } = require('node:fs/promises');
 const { intercept } = require('#harness/browser');
 const { eventually } = require('#harness/eventually');
 const { openTestStorage } = require('#harness/storage');
-const { HOME } = require('../flows/graph-driver');
+const { HOME } = require('#support/graph-driver');
 const { becomes, graphFixture, shows } = require('./graph-fixture');
 
 describe('upkeep in the Graph tab', () => {

@@ -6,7 +6,7 @@ const { closeDialog, deploy, selectNode, intercept } = require('#harness/browser
 const { addNode, openConfig, saveConfig } = require('#harness/editor-actions');
 const { agent, memory, tool } = require('#harness/http-flows');
 const { PanelPage } = require('#harness/panel-page');
-const { callsTools } = require('../flows/use-rig');
+const { callsTools } = require('#support/use-rig');
 const { editorFixture } = require('./editor-fixture');
 const { becomes } = require('./graph-fixture');
 

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { exportedNode, selectNode } = require('#harness/browser');
 const { undo } = require('#harness/editor-actions');
 const { agent, tool } = require('#harness/http-flows');
-const { callsTools } = require('../flows/use-rig');
+const { callsTools } = require('#support/use-rig');
 const { editorFixture } = require('./editor-fixture');
 const { becomes } = require('./graph-fixture');
 

@@ -8,7 +8,7 @@ const { callAdmin, SECURED_SETTINGS, tokenOf } = require('#harness/admin-api');
 const { eventually } = require('#harness/eventually');
 const { tool } = require('#harness/http-flows');
 const { PACKAGE_ROOT } = require('#harness/node-red');
-const { callsTools, useRig } = require('./use-rig');
+const { callsTools, useRig } = require('#support/use-rig');
 
 /** A node file that tells what Express itself has been given, however it was registered. */
 const ROUTE_LISTER = `module.exports = ({ httpAdmin, httpNode }) =>

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, functionNode, memory, tool } = require('#harness/http-flows');
-const { adminClient } = require('./admin-client');
-const { callsTools, useRig } = require('./use-rig');
+const { adminClient } = require('#support/admin-client');
+const { callsTools, useRig } = require('#support/use-rig');
 
 const INVALID = '400 invalid-input';
 

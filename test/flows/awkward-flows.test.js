@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, functionNode, memory, tool } = require('#harness/http-flows');
-const { linksOf, query, stating } = require('./graph-helpers');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { linksOf, query, stating } = require('#support/graph-helpers');
+const { assertError, callsTools, useRig } = require('#support/use-rig');
 
 describe('awkward flows', () => {
   let rig;

@@ -4,7 +4,7 @@ const { statSync } = require('node:fs');
 const Database = require('better-sqlite3');
 const { eventually } = require('#harness/eventually');
 const { ENGINE } = require('#harness/storage');
-const { assertError, useRig } = require('./use-rig');
+const { assertError, useRig } = require('#support/use-rig');
 
 // prlimit, of Linux, changes the largest file that a running process may write.
 const canFillDisk = ENGINE === 'sqlite' && !spawnSync('prlimit', ['--version']).error;

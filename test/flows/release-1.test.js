@@ -7,8 +7,8 @@ const { Client } = require('pg');
 const { storageNode } = require('#harness/agent-rig');
 const { withModelUrl } = require('#support/examples');
 const { freshStorageConfig } = require('#harness/storage');
-const { extracting, linksOf } = require('./graph-helpers');
-const { useRig } = require('./use-rig');
+const { extracting, linksOf } = require('#support/graph-helpers');
+const { useRig } = require('#support/use-rig');
 
 const pathOf = (name) => join(__dirname, '../fixtures/release-1', name);
 const readJson = (name) => JSON.parse(readFileSync(pathOf(name), 'utf8'));

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { eventually } = require('#harness/eventually');
 const { model } = require('#harness/http-flows');
-const { assertError, gate, isExtraction, useRig } = require('./use-rig');
+const { assertError, gate, isExtraction, useRig } = require('#support/use-rig');
 
 const env = {
   NODE_OPTIONS: `--require ${JSON.stringify(require.resolve('./fast-forward'))}`,

@@ -6,7 +6,7 @@ const { AgentRig } = require('#harness/agent-rig');
 const { eventually } = require('#harness/eventually');
 const { freshDatabaseUrl, startPostgres } = require('#harness/postgres');
 const { storedText } = require('#support/stored-text');
-const { assertError, isExtraction } = require('../flows/use-rig');
+const { assertError, isExtraction } = require('#support/use-rig');
 const { extractLiking } = require('./instances');
 
 const PASSWORD = 'hunter/2@swordfish';

@@ -4,7 +4,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { WebSocket } = require('undici');
 const { eventually } = require('#harness/eventually');
 const { tool } = require('#harness/http-flows');
-const { assertError, callsTools, gate, isExtraction } = require('../flows/use-rig');
+const { assertError, callsTools, gate, isExtraction } = require('#support/use-rig');
 const { extractLiking, useInstances } = require('./instances');
 
 const SESSION = { sessionId: 's' };

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { agent, exposed, functionNode } = require('#harness/http-flows');
-const { call, returns, shapeOf } = require('./tool-helpers');
-const { assertError, useRig } = require('./use-rig');
+const { call, returns, shapeOf } = require('#support/tool-helpers');
+const { assertError, useRig } = require('#support/use-rig');
 
 describe('replies', () => {
   let rig;

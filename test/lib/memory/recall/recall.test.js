@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { assertError, callsTools, useRig } = require('#support/use-rig');
 
 const said = (text, more) => ({ role: 'user', text, ...more });
 const smallTalk = (count) => Array.from({ length: count }, (_, n) => said(`Small talk number ${n}`));

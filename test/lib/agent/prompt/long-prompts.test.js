@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { assertError, callsTools, useRig } = require('#support/use-rig');
 
 describe('a prompt that is too long', () => {
   let rig;

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { linksOf, stating, triple } = require('./graph-helpers');
-const { assertError, useRig } = require('./use-rig');
+const { linksOf, stating, triple } = require('#support/graph-helpers');
+const { assertError, useRig } = require('#support/use-rig');
 
 describe('a graph loaded by a flow', () => {
   let rig;

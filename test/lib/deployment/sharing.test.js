@@ -3,8 +3,8 @@ const { storageNode } = require('#harness/agent-rig');
 const { eventually } = require('#harness/eventually');
 const { action, agent, exposed, memory } = require('#harness/http-flows');
 const { freshStorageConfig } = require('#harness/storage');
-const { extracting, isExtraction, linksOf, stating, teach } = require('./graph-helpers');
-const { gate, useRig } = require('./use-rig');
+const { extracting, isExtraction, linksOf, stating, teach } = require('#support/graph-helpers');
+const { gate, useRig } = require('#support/use-rig');
 
 const PUMP = /Pump 7 located_in Hall B/;
 const share = (permission, more) => ({ peerCanvasNodeId: 'peer', permission, ...more });

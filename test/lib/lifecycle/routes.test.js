@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { callAdmin } = require('#harness/admin-api');
-const { HOME, OTHER_AGENT, useGraph } = require('./graph-driver');
-const { assertError } = require('./use-rig');
+const { HOME, OTHER_AGENT, useGraph } = require('#support/graph-driver');
+const { assertError } = require('#support/use-rig');
 
 describe('export, import and erasure over HTTP', () => {
   const graph = useGraph();

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
-const { admin, extracting, isExtraction, linksOf, stating, teach, triple } = require('./graph-helpers');
-const { callsTools, useRig } = require('./use-rig');
+const { admin, extracting, isExtraction, linksOf, stating, teach, triple } = require('#support/graph-helpers');
+const { callsTools, useRig } = require('#support/use-rig');
 
 describe('learning a graph', () => {
   let rig;

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
-const { callsTools, useRig } = require('./use-rig');
-const { call, returns, shapeOf } = require('./tool-helpers');
+const { callsTools, useRig } = require('#support/use-rig');
+const { call, returns, shapeOf } = require('#support/tool-helpers');
 
 const LEVEL = {
   type: 'object',

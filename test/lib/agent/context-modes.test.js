@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { echo, gate, useRig } = require('./use-rig');
+const { echo, gate, useRig } = require('#support/use-rig');
 
 const isSummary = ({ system }) => system.includes('running summary');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { action, agent, exposed, functionNode } = require('#harness/http-flows');
-const { call } = require('./tool-helpers');
-const { callsTools, useRig } = require('./use-rig');
+const { call } = require('#support/tool-helpers');
+const { callsTools, useRig } = require('#support/use-rig');
 
 describe('sub-agents', () => {
   let rig;

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
-const { assertError, callsTools, isExtraction, useRig } = require('./use-rig');
+const { assertError, callsTools, isExtraction, useRig } = require('#support/use-rig');
 
 const AMOUNT = { type: 'object', properties: { amount: { type: 'number' } }, required: ['amount'] };
 const pay = (amount) => ({ name: 'pay', input: { amount } });

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { exposed, functionNode } = require('#harness/http-flows');
-const { assertError, callsTools, gate, useRig } = require('./use-rig');
+const { assertError, callsTools, gate, useRig } = require('#support/use-rig');
 
 describe('at the limits', () => {
   let rig;

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { openStorage } = require('#lib/storage/storage');
 const { storedText } = require('#support/stored-text');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { assertError, callsTools, useRig } = require('#support/use-rig');
 
 const write = (input) => ({ name: 'memory_write', input });
 

@@ -7,7 +7,7 @@ const { eventually } = require('#harness/eventually');
 const { startModelServer } = require('#harness/model-server');
 const { scratchFolder } = require('#harness/storage');
 const { storedText } = require('#support/stored-text');
-const { assertError, useRig } = require('./use-rig');
+const { assertError, useRig } = require('#support/use-rig');
 
 describe('failures', () => {
   let rig;

@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { action, agent, exposed, functionNode, tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
-const { extracting, isExtraction, linksOf, teach } = require('./graph-helpers');
-const { assertError, callsTools, gate, useRig } = require('./use-rig');
+const { extracting, isExtraction, linksOf, teach } = require('#support/graph-helpers');
+const { assertError, callsTools, gate, useRig } = require('#support/use-rig');
 
 const REMEMBERING = { persistentMemoryEnabled: true, recallEnabled: true };
 

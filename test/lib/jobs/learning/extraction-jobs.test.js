@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { model } = require('#harness/http-flows');
-const { admin, extracting, isExtraction, linksOf, messageIn, query, stating, teach } = require('./graph-helpers');
-const { assertError, useRig } = require('./use-rig');
+const { admin, extracting, isExtraction, linksOf, messageIn, query, stating, teach } = require('#support/graph-helpers');
+const { assertError, useRig } = require('#support/use-rig');
 
 describe('extraction jobs', () => {
   let rig;

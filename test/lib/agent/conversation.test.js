@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { exposed, functionNode } = require('#harness/http-flows');
-const { assertError, useRig } = require('./use-rig');
+const { assertError, useRig } = require('#support/use-rig');
 
 describe('a conversation', () => {
   let rig;

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
-const { extracting, linksOf, stating, teach } = require('./graph-helpers');
-const { assertError, callsTools, useRig } = require('./use-rig');
+const { extracting, linksOf, stating, teach } = require('#support/graph-helpers');
+const { assertError, callsTools, useRig } = require('#support/use-rig');
 
 const FLOW = {
   memory: { scope: 'user' },

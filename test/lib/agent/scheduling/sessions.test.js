@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { agent, exposed, functionNode } = require('#harness/http-flows');
-const { assertError, echo, gate, useRig } = require('./use-rig');
+const { assertError, echo, gate, useRig } = require('#support/use-rig');
 
 describe('sessions and users', () => {
   let rig;

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { extracting, query, teach } = require('./graph-helpers');
-const { useRig } = require('./use-rig');
+const { extracting, query, teach } = require('#support/graph-helpers');
+const { useRig } = require('#support/use-rig');
 
 const REMEMBERING = { persistentMemoryEnabled: true, recallEnabled: true };
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { HOME, OTHER_AGENT, triple, useGraph } = require('./graph-driver');
-const { assertError } = require('./use-rig');
+const { HOME, OTHER_AGENT, triple, useGraph } = require('#support/graph-driver');
+const { assertError } = require('#support/use-rig');
 
 const fieldsOf = ({ name, type, aliases, properties }) => ({ name, type, aliases, properties });
 const nested = (depth) => (depth === 0 ? 1 : [nested(depth - 1)]);
