@@ -1,6 +1,8 @@
 import { type EventEmitter, once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { type FlowHost, linkPackage, PACKAGE_ROOT, post } from '../node-red';
 import type { DeployOrder } from '../node-red-child';
 import { scratchFolder } from '../storage';
@@ -60,6 +62,7 @@ async function load(): Promise<{ RED: EmbeddedNodeRed; url: string; userDir: str
   const RED = require('node-red') as EmbeddedNodeRed;
   const userDir = scratchFolder();
   linkPackage(userDir, PACKAGE_ROOT);
+  writeFileSync(join(userDir, 'flows.json'), '[]');
   const server = createServer((request, response) =>
     RED.httpAdmin(request, response, () => RED.httpNode(request, response)),
   );

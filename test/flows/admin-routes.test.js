@@ -2,14 +2,14 @@ const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, functionNode, memory, tool } = require('#harness/http-flows');
 const { adminClient } = require('#support/admin-client');
-const { callsTools, useRig } = require('#support/use-rig');
+const { callsTools, useAgent } = require('#support/use-rig');
 
 const INVALID = '400 invalid-input';
 
 describe('the admin routes', () => {
   let rig;
   let api;
-  useRig((started) => ([rig, api] = [started, adminClient(started)]));
+  useAgent((started) => ([rig, api] = [started, adminClient(started)]));
 
   it('list the running agents, and say why another is not running', async () => {
     await rig.reset({ memory: { scope: 'user' }, nodes: [agent('broken', { model: '' }), agent('off', { d: true })] });

@@ -2,11 +2,11 @@ const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, functionNode, memory, tool } = require('#harness/http-flows');
 const { linksOf, query, stating } = require('#support/graph-helpers');
-const { assertError, callsTools, useRig } = require('#support/use-rig');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 describe('awkward flows', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   it('never merge conversations through a session id with no type', async () => {
     await rig.reset({ agent: { sessionId: 'auto' } });

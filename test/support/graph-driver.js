@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { callAdmin } = require('#harness/admin-api');
 const { action, agent, exposed } = require('#harness/http-flows');
-const { useRig } = require('./use-rig');
+const { useAgent } = require('./use-rig');
 
 const triple = (source, type, target, more) => ({ source, type, target, ...more });
 
@@ -83,7 +83,7 @@ class GraphDriver {
 
 function useGraph() {
   const graph = new GraphDriver();
-  useRig((rig) => (graph.rig = rig));
+  useAgent((rig) => (graph.rig = rig));
   return graph;
 }
 

@@ -1,12 +1,12 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { echo, gate, useRig } = require('#support/use-rig');
+const { echo, gate, useAgent } = require('#support/use-rig');
 
 const isSummary = ({ system }) => system.includes('running summary');
 
 describe('the Context modes', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   async function talk(...texts) {
     for (const text of texts) await rig.say(text);

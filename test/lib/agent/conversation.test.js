@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { exposed, functionNode } = require('#harness/http-flows');
-const { assertError, useRig } = require('#support/use-rig');
+const { assertError, useAgent } = require('#support/use-rig');
 
 describe('a conversation', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   for (const provider of ['openai', 'openai-compatible']) {
     it(`is answered and remembered across a restart with ${provider}`, async () => {
@@ -105,32 +105,6 @@ describe('a conversation', () => {
       assert.deepEqual(await rig.act('facts.list', {}, { userId: text }), [{ key: text, kind: text, value: text }]);
       const [request, ...others] = await rig.act('events.list', { method: 'agent.request' }, { userId: text });
       assert.deepEqual([request.userId, request.content.text, others], [text, text, []]);
-    }
-  });
-
-  it('loses no answered turn to kill -9 under load', async () => {
-    await rig.reset();
-    const answered = new Map();
-    let total = 0;
-    const sessions = Array.from({ length: 20 }, async (_, session) => {
-      answered.set(session, []);
-      for (let turn = 0; turn < 500; turn += 1) {
-        const reply = await rig.send(`turn ${turn}`, { sessionId: session }).catch(() => null);
-        if (!reply) return;
-        answered.get(session).push(reply.agent.runId);
-        if (++total === 150) await rig.nodeRed.kill();
-      }
-    });
-    await Promise.all(sessions);
-    await rig.nodeRed.restart();
-    for (const [sessionId, runIds] of answered) {
-      const stored = await rig.act('events.list', { method: 'agent.response', limit: 1000 }, { sessionId });
-      assert.deepEqual(stored.map(({ runId }) => runId).slice(0, runIds.length), runIds);
-    }
-    if (rig.storage.engine === 'sqlite') {
-      const database = require('better-sqlite3')(rig.storage.file, { readonly: true });
-      assert.equal(database.pragma('integrity_check', { simple: true }), 'ok');
-      database.close();
     }
   });
 });

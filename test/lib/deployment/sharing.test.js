@@ -4,7 +4,7 @@ const { eventually } = require('#harness/eventually');
 const { action, agent, exposed, memory } = require('#harness/http-flows');
 const { freshStorageConfig } = require('#harness/storage');
 const { extracting, isExtraction, linksOf, stating, teach } = require('#support/graph-helpers');
-const { gate, useRig } = require('#support/use-rig');
+const { gate, useAgent } = require('#support/use-rig');
 
 const PUMP = /Pump 7 located_in Hall B/;
 const share = (permission, more) => ({ peerCanvasNodeId: 'peer', permission, ...more });
@@ -12,7 +12,7 @@ const acrossTabs = (permission, more) => share(permission, { peerWorkflowId: 'fa
 
 describe('sharing a graph', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   function flowOf(memoryShares, { owner, peer, nodes = [], ...more } = {}) {
     const peerNodes = [

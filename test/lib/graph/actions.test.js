@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { linksOf, stating, triple } = require('#support/graph-helpers');
-const { assertError, useRig } = require('#support/use-rig');
+const { assertError, useAgent } = require('#support/use-rig');
 
 describe('a graph loaded by a flow', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
   beforeEach(() => rig.reset({ agent: { persistentMemoryEnabled: true } }));
 
   it('counts a merge, and the same merge changes nothing', async () => {

@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
-const { assertError, callsTools, useRig } = require('#support/use-rig');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 describe('a prompt that is too long', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   it('leaves the history that was cut for recall and search to find', async () => {
     const agent = { recallEnabled: true, memoryBudget: 500, systemInstruction: 'Be brief. '.repeat(200) };

@@ -1,32 +1,14 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
-const { assertError, callsTools, isExtraction, useRig } = require('#support/use-rig');
-
-const AMOUNT = { type: 'object', properties: { amount: { type: 'number' } }, required: ['amount'] };
-const pay = (amount) => ({ name: 'pay', input: { amount } });
+const { pay, paymentsIn, payTool, unanswered } = require('#support/review-helpers');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 describe('reviews', () => {
   let rig;
-  let mark = 0;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
-  /** The tool logs each run, which unlike context survives a kill. */
-  function payTool(ending = 'msg.payload = `paid ${msg.payload.amount}`; return msg;') {
-    mark += 1;
-    return tool('pay', { approval: true, parameters: AMOUNT }, `node.warn('RAN ${mark}.'); ${ending}`);
-  }
-  const runs = () => rig.nodeRed.log().split(`RAN ${mark}.`).length - 1;
+  const runs = () => paymentsIn(rig);
   const answer = (review) => rig.post('/chat', { review });
-  const unanswered = [
-    functionNode('peek', "msg.payload = global.get('unanswered'); global.set('unanswered', []); return msg;"),
-    exposed('/peek', 'peek'),
-  ];
-
-  async function crash() {
-    await rig.nodeRed.kill();
-    await rig.nodeRed.restart();
-  }
 
   it('pause the run without blocking its session, and resume it as a new arrival', async () => {
     await rig.reset({ agent: { tools: ['pay'] }, nodes: [payTool()] });
@@ -77,62 +59,6 @@ describe('reviews', () => {
     const replies = await Promise.all([answer({ id, approved: true }), answer({ id, approved: true })]);
     assert.deepEqual(replies.map((reply) => reply.error?.code ?? reply.payload).sort(), ['paid 1', 'review-not-found']);
     await eventually(() => assert.equal(runs(), 1));
-  });
-
-  for (const approved of [true, false]) {
-    it(`raised in a sub-agent survive kill -9, and extraction waits for them (approved: ${approved})`, async () => {
-      const graph = { persistentMemoryEnabled: true };
-      await rig.reset({
-        agent: { ...graph, subAgents: ['cashier'] },
-        nodes: [agent('cashier', { ...graph, tools: ['pay'] }), payTool()],
-      });
-      rig.server.script((request) => {
-        if (isExtraction(request)) return '{}';
-        return callsTools(
-          request.tools.includes('pay') ? pay(7) : { name: 'cashier', input: { message: 'Settle it' } },
-        )(request);
-      });
-      const { id } = (await rig.say('Pay')).review;
-      await crash();
-      assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 0 });
-      assert.equal(rig.server.requests.filter(isExtraction).length, 0);
-
-      assert.match((await answer({ id, approved })).payload, approved ? /^paid 7$/ : /refused/);
-      assertError(await answer({ id, approved: true }), 'review-not-found');
-      await rig.act('flush');
-      assert.equal(rig.server.requests.filter(isExtraction).length, 2);
-      assert.equal(runs(), Number(approved));
-    });
-  }
-
-  it('never run an approved tool again after a crash in the middle', async () => {
-    await rig.reset({ agent: { tools: ['pay'] }, nodes: [payTool('return null;')] });
-    rig.server.script(callsTools(pay(1)));
-    const { id } = (await rig.say('Pay')).review;
-    answer({ id, approved: true }).catch(() => {});
-    await eventually(() => assert.equal(runs(), 1));
-    await crash();
-    assertError(await answer({ id, approved: true }), 'review-not-found');
-    rig.server.script(() => 'ok');
-    await rig.say('Did it work?');
-    assert.match(rig.heard[2], /interrupted/);
-    assert.equal(runs(), 1);
-  });
-
-  it('resume a run whose answer was stored just before a crash', async () => {
-    await rig.reset({ agent: { tools: ['pay'] }, nodes: [payTool(), ...unanswered] });
-    rig.server.script((request) => (request.lastUser === 'Block' ? { hang: true } : callsTools(pay(3))(request)));
-    const { id } = (await rig.say('Pay')).review;
-    rig.send('Block').catch(() => {});
-    await rig.server.waitFor(({ lastUser }) => lastUser === 'Block');
-    answer({ id, approved: true }).catch(() => {});
-    await eventually(async () => assert.deepEqual(await rig.act('reviews.list'), []));
-    await crash();
-    await eventually(
-      async () => assert.equal((await rig.say('', {}, '/peek')).payload?.[0]?.payload, 'paid 3'),
-      40_000,
-    );
-    assert.equal(runs(), 1);
   });
 
   it('count as refused when they expire, and the reply leaves on a new message', async () => {

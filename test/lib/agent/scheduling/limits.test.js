@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { exposed, functionNode } = require('#harness/http-flows');
-const { assertError, callsTools, gate, useRig } = require('#support/use-rig');
+const { assertError, callsTools, gate, useAgent } = require('#support/use-rig');
 
 describe('at the limits', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const nested = (depth) => Array.from({ length: depth }).reduce((inner) => [inner], 1);
   const setFact = (payload) => rig.post('/memory', { action: 'facts.set', payload });

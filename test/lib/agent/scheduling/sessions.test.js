@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { agent, exposed, functionNode } = require('#harness/http-flows');
-const { assertError, echo, gate, useRig } = require('#support/use-rig');
+const { assertError, echo, gate, useAgent } = require('#support/use-rig');
 
 describe('sessions and users', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   it('tells ids apart exactly, and takes 7 and "7" as one', async () => {
     await rig.reset({ memory: { scope: 'user' } });

@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { action, agent, exposed, functionNode } = require('#harness/http-flows');
 const { call } = require('#support/tool-helpers');
-const { callsTools, useRig } = require('#support/use-rig');
+const { callsTools, useAgent } = require('#support/use-rig');
 
 describe('sub-agents', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const link = (id, next) => agent(id, { systemInstruction: `I am ${id}.`, subAgents: next ? [next] : [] });
   /** Every agent passes the message on to its sub-agent, and repeats what came back. */

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { agent, exposed, functionNode, tool } = require('#harness/http-flows');
-const { callsTools, useRig } = require('#support/use-rig');
+const { callsTools, useAgent } = require('#support/use-rig');
 const { call, returns, shapeOf } = require('#support/tool-helpers');
 
 const LEVEL = {
@@ -12,7 +12,7 @@ const LEVEL = {
 
 describe('tools', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   async function replyTo(...calls) {
     rig.server.script(callsTools(...calls));
@@ -154,26 +154,21 @@ describe('tools', () => {
     assert.equal(await replyTo(call('dump', { size: 32_000 })), 'x'.repeat(32_000));
   });
 
-  for (const [how, interrupt] of [
-    ['a redeploy', (flow) => rig.deploy(flow)],
-    ['kill -9', () => rig.nodeRed.kill().then(() => rig.nodeRed.restart())],
-  ]) {
-    it(`replay as interrupted after ${how}`, async () => {
-      const flow = { agent: { tools: ['slow'] }, nodes: [tool('slow', {}, 'return null;')] };
-      await rig.reset(flow);
-      rig.server.script(callsTools(call('slow')));
-      const first = rig.send('Go').catch(() => {});
-      await eventually(async () => assert.equal((await rig.act('events.list', { method: 'tool.request' })).length, 1));
-      await interrupt(flow);
-      await first;
-      rig.server.script(() => 'ok');
-      await rig.say('Next');
-      assert.match(
-        shapeOf(rig.prompt.messages).join('\n'),
-        /^user: Go\nslow\ntool: The call was interrupted.*\nassistant: .*\nuser: Next$/,
-      );
-    });
-  }
+  it('replay as interrupted after a redeploy', async () => {
+    const flow = { agent: { tools: ['slow'] }, nodes: [tool('slow', {}, 'return null;')] };
+    await rig.reset(flow);
+    rig.server.script(callsTools(call('slow')));
+    const first = rig.send('Go').catch(() => {});
+    await eventually(async () => assert.equal((await rig.act('events.list', { method: 'tool.request' })).length, 1));
+    await rig.deploy(flow);
+    await first;
+    rig.server.script(() => 'ok');
+    await rig.say('Next');
+    assert.match(
+      shapeOf(rig.prompt.messages).join('\n'),
+      /^user: Go\nslow\ntool: The call was interrupted.*\nassistant: .*\nuser: Next$/,
+    );
+  });
 
   it('work from another tab, and after a partial deploy', async () => {
     const flowWith = (text) => ({

@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { agent, exposed, functionNode } = require('#harness/http-flows');
 const { call, returns, shapeOf } = require('#support/tool-helpers');
-const { assertError, useRig } = require('#support/use-rig');
+const { assertError, useAgent } = require('#support/use-rig');
 
 describe('replies', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   describe('with an output schema', () => {
     const outputSchema = {

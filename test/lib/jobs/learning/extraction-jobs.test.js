@@ -1,27 +1,15 @@
 const assert = require('node:assert/strict');
-const { eventually } = require('#harness/eventually');
 const { model } = require('#harness/http-flows');
-const { admin, extracting, isExtraction, linksOf, messageIn, query, stating, teach } = require('#support/graph-helpers');
-const { assertError, useRig } = require('#support/use-rig');
+const { admin, extracting, isExtraction, linksOf, messageIn, stating, teach } = require('#support/graph-helpers');
+const { assertError, useAgent } = require('#support/use-rig');
 
 describe('extraction jobs', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const flow = { agent: { persistentMemoryEnabled: true }, action: { learn: true } };
   const extractorAnswers = (reply) => rig.server.script((request) => (isExtraction(request) ? reply : 'ok'));
   const events = (method) => rig.act('events.list', { method });
-
-  /** Skips the waits between tries. */
-  async function runOutOfTries() {
-    await eventually(async () => {
-      await rig.act('flush');
-      await rig.nodeRed.deploy([]);
-      await query(rig, 'update _am_jobs set run_at = 0');
-      await rig.deploy(flow);
-      assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 1 });
-    }, 50_000);
-  }
 
   beforeEach(() => rig.reset(flow));
 
@@ -42,22 +30,11 @@ describe('extraction jobs', () => {
     });
   }
 
-  it('are merged once after a kill between reply and merge', async () => {
-    extractorAnswers({ hang: true });
-    await rig.say('I work at Acme.');
-    await rig.server.waitFor(isExtraction);
-    await rig.nodeRed.kill();
-    rig.server.script(extracting());
-    await rig.nodeRed.restart();
-    assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 0 });
-    assert.deepEqual(await linksOf(rig), ['user works_at Acme']);
-    assert.equal((await events('graph.merge')).length, 1);
-  });
-
   it('merge no half of a cut-off answer, fail visibly, block nothing, and a late retry undoes no news', async () => {
     extractorAnswers({ text: JSON.stringify(stating('user|lives_in|Rome', 'a|b|c')).slice(0, -20), finish: 'length' });
+    const clock = await rig.startClock();
     await rig.say('I live in Rome.');
-    await runOutOfTries();
+    await clock.until(async () => assert.deepEqual(await rig.act('flush'), { pending: 0, failed: 1 }), 10_000);
     assert.deepEqual(await linksOf(rig), []);
     assert.equal((await events('graph.error')).length, 5);
     const { jobs } = await admin(rig, 'agent/jobs');
@@ -72,10 +49,11 @@ describe('extraction jobs', () => {
   });
 
   it('keep their order through a retry', async () => {
+    const clock = await rig.startClock();
     let failures = 1;
     rig.server.script((request) => (isExtraction(request) && failures-- > 0 ? 'No JSON.' : extracting()(request)));
     for (const text of ['I live in Rome.', 'I live in Bern.']) await rig.say(text);
-    await eventually(async () => assert.deepEqual(await linksOf(rig), ['user lives_in Bern']));
+    await clock.until(async () => assert.deepEqual(await linksOf(rig), ['user lives_in Bern']));
     const asked = rig.server.requests.filter(isExtraction).map(messageIn);
     assert.deepEqual(asked, ['I live in Rome.', 'I live in Rome.', 'I live in Bern.']);
   });

@@ -2,11 +2,11 @@ const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
 const { admin, extracting, isExtraction, linksOf, stating, teach, triple } = require('#support/graph-helpers');
-const { callsTools, useRig } = require('#support/use-rig');
+const { callsTools, useAgent } = require('#support/use-rig');
 
 describe('learning a graph', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   async function start(script = extracting(), { agent, ...more } = {}) {
     await rig.reset({ agent: { persistentMemoryEnabled: true, ...agent }, ...more });

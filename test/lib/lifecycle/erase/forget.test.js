@@ -3,13 +3,13 @@ const { eventually } = require('#harness/eventually');
 const { action, agent, exposed, functionNode, tool } = require('#harness/http-flows');
 const { storedText } = require('#support/stored-text');
 const { extracting, isExtraction, linksOf, teach } = require('#support/graph-helpers');
-const { assertError, callsTools, gate, useRig } = require('#support/use-rig');
+const { assertError, callsTools, gate, useAgent } = require('#support/use-rig');
 
 const REMEMBERING = { persistentMemoryEnabled: true, recallEnabled: true };
 
 describe('forget', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   async function start(changes = {}, script = extracting()) {
     await rig.reset({ ...changes, agent: { ...REMEMBERING, ...changes.agent } });

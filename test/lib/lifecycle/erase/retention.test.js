@@ -1,13 +1,13 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { extracting, query, teach } = require('#support/graph-helpers');
-const { useRig } = require('#support/use-rig');
+const { useAgent } = require('#support/use-rig');
 
 const REMEMBERING = { persistentMemoryEnabled: true, recallEnabled: true };
 
 describe('retention', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
   const turn = (text, time, answerTime = time) => [

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { tool } = require('#harness/http-flows');
 const { extracting, linksOf, stating, teach } = require('#support/graph-helpers');
-const { assertError, callsTools, useRig } = require('#support/use-rig');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 const FLOW = {
   memory: { scope: 'user' },
@@ -13,7 +13,7 @@ const ODD_TEXT = 'Zoë 🫖 \0 \ud800 "},\n\\';
 
 describe('export and import', () => {
   let rig, exported, text, promptBefore;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const route = (path) => `${rig.nodeRed.adminUrl}/agent-memory/agents/agent/${path}`;
   const download = async () => (await fetch(route('export?all=true'))).text();

@@ -1,13 +1,13 @@
 const assert = require('node:assert/strict');
 const { openStorage } = require('#lib/storage/storage');
 const { storedText } = require('#support/stored-text');
-const { assertError, callsTools, useRig } = require('#support/use-rig');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 const write = (input) => ({ name: 'memory_write', input });
 
 describe('facts and events', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   it('puts a fact in the very next model call, and keeps it across a restart', async () => {
     await rig.reset();

@@ -1,13 +1,13 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { assertError, callsTools, useRig } = require('#support/use-rig');
+const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 const said = (text, more) => ({ role: 'user', text, ...more });
 const smallTalk = (count) => Array.from({ length: count }, (_, n) => said(`Small talk number ${n}`));
 
 describe('recall', () => {
   let rig;
-  useRig((started) => (rig = started));
+  useAgent((started) => (rig = started));
 
   const start = (changes = {}) => rig.reset({ ...changes, agent: { recallEnabled: true, ...changes.agent } });
   const found = async (query, msg, more) => (await rig.act('recall', { query, ...more }, msg)).map(({ text }) => text);
