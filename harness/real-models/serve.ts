@@ -5,13 +5,14 @@ import { isModelName, REAL_MODELS } from './catalogue';
 import { startRealServer } from './servers';
 
 const USAGE = `Starts one server and prints its URL. Ctrl+C stops it.
-serve.js llama.cpp|ollama MODEL [--port N] [--context TOKENS] [--template tools|alternating] [--key KEY] [--seconds N]
+serve.js llama.cpp|ollama MODEL [--port N] [--context TOKENS] [--template tools|alternating] [--key KEY] [--threads N] [--seconds N]
 Models: ${Object.keys(REAL_MODELS).join(', ')}`;
 
 const count = z.coerce.number().int().positive().optional();
 const Flags = z.object({
   port: count,
   context: count,
+  threads: count,
   seconds: count,
   key: z.string().optional(),
   template: z.enum(['tools', 'alternating']).optional(),
@@ -24,8 +25,8 @@ async function serve(): Promise<void> {
   const flags = Flags.safeParse(values);
   if ((server !== 'llama.cpp' && server !== 'ollama') || !isModelName(model) || !flags.success) throw new Error(USAGE);
 
-  const { port, template, context: contextTokens, seconds: capSeconds, key: apiKey } = flags.data;
-  const running = await startRealServer({ server, model, args, port, template, contextTokens, capSeconds, apiKey });
+  const { context: contextTokens, seconds: capSeconds, key: apiKey, ...others } = flags.data;
+  const running = await startRealServer({ server, model, args, contextTokens, capSeconds, apiKey, ...others });
   const stop = (): void => void running.stop();
   process.once('SIGINT', stop).once('SIGTERM', stop);
   console.log(running.url);

@@ -18,6 +18,8 @@ export interface RealServerOptions {
   apiKey?: string;
   /** llama.cpp only: more arguments. */
   args?: string[];
+  /** One, unless given: on a busy machine, threads that wait for each other are ten times slower. */
+  threads?: number;
   port?: number;
   /** The server is killed after this long (600). */
   capSeconds?: number;
@@ -38,14 +40,14 @@ export interface RealServer {
 const HOST = '127.0.0.1';
 
 function llamaCpp(bin: string, file: string, port: number, options: RealServerOptions): Launch {
-  const { model, template, apiKey, contextTokens = 8192 } = options;
+  const { model, template, apiKey, contextTokens = 8192, threads = 1 } = options;
   const modes = {
     chat: ['--ctx-size', String(contextTokens)],
     embedding: ['--embeddings'],
     rerank: ['--reranking'],
   };
   const args = ['--model', file, '--alias', model, '--host', HOST, '--port', String(port), '--offline'];
-  args.push(...modes[REAL_MODELS[model].kind]);
+  args.push('--threads', String(threads), ...modes[REAL_MODELS[model].kind]);
   if (template) args.push('--chat-template-file', join(SOURCES, 'templates', `${template}.jinja`));
   if (apiKey) args.push('--api-key', apiKey);
   args.push(...(options.args ?? []));
@@ -62,8 +64,9 @@ function ollama(bin: string, port: number, { contextTokens }: RealServerOptions)
   return { program: join(bin, 'ollama'), args: ['serve'], env, healthUrl: `http://${HOST}:${port}/api/version` };
 }
 
-async function importIntoOllama(serving: Launch, file: string, { model, template }: RealServerOptions): Promise<void> {
-  const lines = [`FROM ${file}`];
+async function importIntoOllama(serving: Launch, file: string, options: RealServerOptions): Promise<void> {
+  const { model, template, threads = 1 } = options;
+  const lines = [`FROM ${file}`, `PARAMETER num_thread ${threads}`];
   if (REAL_MODELS[model].kind === 'chat') {
     const text = readFileSync(join(SOURCES, 'templates', `${template ?? 'plain'}.gotmpl`), 'utf8');
     lines.push(`TEMPLATE """${text}"""`);
