@@ -1,4 +1,4 @@
-import { type CreateTableBuilder, sql } from 'kysely';
+import type { CreateTableBuilder } from 'kysely';
 import type { Engine } from './engine';
 import type { Db } from './tables';
 
@@ -29,11 +29,3 @@ export async function createIndex(tx: Db, name: string, table: string, columns: 
 
 /** Whose conversation a row belongs to. */
 export const CALLER_COLUMNS = { agent_id: 'text', session_id: 'text', user_id: 'text?' } as const;
-
-/** For a narrow table that is only read by its primary key: SQLite then stores the key once, not twice. */
-export function clustered<C extends string>(
-  engine: Engine,
-  table: CreateTableBuilder<string, C>,
-): CreateTableBuilder<string, C> {
-  return engine.kind === 'sqlite' ? table.modifyEnd(sql`without rowid`) : table;
-}

@@ -11,7 +11,6 @@ export interface Change {
 
 /** The database's own inverted index. It only finds; ranking is ours, so it is the same on both engines. */
 export interface TextIndex {
-  create(tx: Db): Promise<void>;
   /** A token is letters, digits and "_". */
   add(tx: Db, documents: { key: number; tokens: string[] }[]): Promise<void>;
   remove(tx: Db, keys: number[]): Promise<void>;

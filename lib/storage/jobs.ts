@@ -2,9 +2,10 @@ import { sql } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
+import type { JobRow } from './job-tables';
 import type { Lease } from './leases';
 import type { Storage } from './storage';
-import type { Db, JobRow } from './tables';
+import type { Db } from './tables';
 
 /** The wait before each further try. One more failure than these leaves the job as failed. */
 const RETRY_DELAYS_MS = [1_000, 4_000, 16_000, 64_000];

@@ -1,13 +1,14 @@
 import { AgentError } from '../common/agent-error';
 import type { Engine } from './engine';
-import { createFirstSchema } from './migrations/001-first-schema';
+import { createFirstSchema } from './migrations/001';
+import { upgradeToSecondSchema } from './migrations/002';
 import type { Db } from './tables';
 
 /**
  * Step n takes a database from version n - 1 to n, including every store listed in `_am_stores`.
  * A released step never changes.
  */
-const MIGRATIONS: ((engine: Engine, tx: Db) => Promise<void>)[] = [createFirstSchema];
+const MIGRATIONS: ((engine: Engine, tx: Db) => Promise<void>)[] = [createFirstSchema, upgradeToSecondSchema];
 
 export const DATABASE_VERSION = MIGRATIONS.length;
 

@@ -1,5 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { GraphTables } from './graph-tables';
+import type { JobTables } from './job-tables';
 import type { SearchTables } from './search-tables';
 
 export type StoreKind = 'facts' | 'events';
@@ -46,27 +47,6 @@ export interface TurnRow {
   state: 'hidden' | 'history' | 'paused' | 'cleared';
 }
 
-export interface JobRow {
-  seq: Generated<number>;
-  id: string;
-  kind: 'extraction' | 'summary';
-  /** Jobs of one queue run one at a time, oldest first. */
-  queue: string;
-  /** The agent whose turn caused the job, and whose model runs it. */
-  agent_id: string;
-  /** The agent whose memory the job changes. */
-  owner_id: string;
-  session_id: string;
-  user_id: string | null;
-  run_id: string | null;
-  payload: string;
-  state: 'pending' | 'failed';
-  attempts: number;
-  run_at: number;
-  error: string | null;
-  created_at: string;
-}
-
 export interface LeaseRow {
   key: string;
   token: string;
@@ -100,13 +80,12 @@ export interface ReviewRow {
 }
 
 /** Our own tables start with "_am_", which no store name can. `facts` and `events` stand for the users' stores. */
-export interface Tables extends GraphTables, SearchTables {
+export interface Tables extends GraphTables, JobTables, SearchTables {
   facts: FactRow;
   events: EventRow;
   _am_meta: { key: string; value: string };
   _am_stores: { name: string; kind: StoreKind };
   _am_turns: TurnRow;
-  _am_jobs: JobRow;
   _am_leases: LeaseRow;
   _am_paused_runs: PausedRunRow;
   _am_reviews: ReviewRow;

@@ -4,12 +4,6 @@ import type { Db } from '../tables';
 
 export function postgresTextIndex(db: Db): TextIndex {
   return {
-    async create(tx) {
-      await sql`create table _am_text (key bigint primary key, tokens text[] collate "C" not null)`.execute(tx);
-      // Every search reads the whole pending list, so it is kept to the least size.
-      await sql`create index _am_text_tokens on _am_text using gin (tokens)
-        with (gin_pending_list_limit = 64)`.execute(tx);
-    },
     async add(tx, documents) {
       const [keys, texts] = [documents.map(({ key }) => key), documents.map(({ tokens }) => tokens.join(' '))];
       await sql`insert into _am_text select key, string_to_array(text, ' ')

@@ -17,10 +17,6 @@ export function sqliteTextIndex(db: Db): TextIndex {
   }
 
   return {
-    async create(tx) {
-      await sql`create virtual table _am_text using fts5(tokens, content = '', contentless_delete = 1, detail = none,
-        tokenize = "ascii tokenchars '_'")`.execute(tx);
-    },
     async add(tx, documents) {
       for (const { key, tokens } of documents) {
         await sql`insert into _am_text (rowid, tokens) values (${BigInt(key)}, ${tokens.join(' ')})`.execute(tx);

@@ -1,9 +1,8 @@
-import { CALLER_COLUMNS, createIndex, tableWith } from '../create-table';
-import type { Engine } from '../engine';
-import { createGraphTables } from '../graph-tables';
-import { createLeaseTable } from '../leases';
-import { createSearchTables } from '../search-tables';
-import type { Db } from '../tables';
+import type { Engine } from '../../engine';
+import type { Db } from '../../tables';
+import { CALLER_COLUMNS, createIndex, tableWith } from './builders';
+import { createGraphTables } from './graph';
+import { createSearchTables } from './search';
 
 async function createTurns(engine: Engine, tx: Db): Promise<void> {
   await tableWith(engine, tx, '_am_turns', {
@@ -72,6 +71,19 @@ async function createReviews(engine: Engine, tx: Db): Promise<void> {
   await createIndex(tx, '_am_reviews_expiry', '_am_reviews', ['agent_id', 'expires_at']);
 }
 
+/** SQLite keeps its leases in a temporary table, which is no part of the file. */
+async function createLeases(engine: Engine, tx: Db): Promise<void> {
+  await tableWith(engine, tx, '_am_leases', {
+    key: 'text',
+    token: 'text',
+    holder: 'text',
+    expires_at: 'integer',
+    ...CALLER_COLUMNS,
+  })
+    .addPrimaryKeyConstraint('_am_leases_key', ['key'])
+    .execute();
+}
+
 export async function createFirstSchema(engine: Engine, tx: Db): Promise<void> {
   await tableWith(engine, tx, '_am_meta', { key: 'text', value: 'text' })
     .addPrimaryKeyConstraint('_am_meta_key', ['key'])
@@ -84,5 +96,5 @@ export async function createFirstSchema(engine: Engine, tx: Db): Promise<void> {
   await createReviews(engine, tx);
   await createGraphTables(engine, tx);
   await createSearchTables(engine, tx);
-  if (engine.kind === 'postgres') await createLeaseTable(engine, tx);
+  if (engine.kind === 'postgres') await createLeases(engine, tx);
 }
