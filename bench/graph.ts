@@ -1,13 +1,13 @@
 // npm run bench:graph -- <triples.tsv>
-import { cutTurn, extractionRequest } from '../lib/jobs/learning/extraction-request';
+import { AgentRig } from '../harness/agent-rig';
+import { ENGINE } from '../harness/storage';
 import { cleanName, nameKey } from '../lib/graph/model/names';
 import { relationType } from '../lib/graph/model/relation-types';
-import { AGENT_WIDE } from '../lib/deployment/sharing';
+import { cutTurn, extractionRequest } from '../lib/jobs/learning/extraction-request';
+import { AGENT_WIDE } from '../lib/memory/audience';
 import type { StorageConfig } from '../lib/storage/engine';
 import { StorageClient } from '../lib/worker/storage-client';
 import { runScript } from '../scripts/run-script';
-import { AgentRig } from '../harness/agent-rig';
-import { ENGINE } from '../harness/storage';
 import { range, type Triple } from './speed/corpus';
 import { timeEach } from './speed/time-each';
 import { medianTimes, type Subject } from './speed/timing';

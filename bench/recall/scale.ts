@@ -1,7 +1,8 @@
-import type { StorageConfig } from '../../lib/storage/engine';
-import { StorageClient } from '../../lib/worker/storage-client';
 import type { AgentRig } from '../../harness/agent-rig';
 import { testMemory } from '../../harness/storage';
+import { conversationIn } from '../../lib/memory/memory-ref';
+import type { StorageConfig } from '../../lib/storage/engine';
+import { StorageClient } from '../../lib/worker/storage-client';
 import { messageAt, questionAbout, range } from '../speed/corpus';
 import { timeEach } from '../speed/time-each';
 import { medianTimes, type Subject } from '../speed/timing';
@@ -23,7 +24,10 @@ async function storeUsers(rig: AgentRig, users: number): Promise<StorageConfig> 
 }
 
 function recalling(client: StorageClient): Subject {
-  const request = { memory: testMemory({ scope: 'user' }), caller: { sessionId: 'new', userId: 'user 0' }, limit: 10 };
+  const request = {
+    ...conversationIn(testMemory({ scope: 'user' }), { sessionId: 'new', userId: 'user 0' }),
+    limit: 10,
+  };
   return (indexes) =>
     timeEach(indexes, async (index) => {
       const found = await client.call('recall', { ...request, query: questionAbout(index % USER_MESSAGES) });

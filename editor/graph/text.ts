@@ -1,5 +1,5 @@
 import { ownerOfSession } from '../../lib/common/ids';
-import type { Layer } from '../../lib/graph/model/types';
+import type { Layer } from '../../lib/memory/audience';
 import { translatorFor } from '../canvas/translator';
 
 const translate = translatorFor('agent');

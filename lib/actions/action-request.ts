@@ -1,9 +1,8 @@
+import { type AgentHandle, conversationWith } from '../agent/agent-handle';
 import { validator } from '../common/validator';
-import { userRequired } from '../memory/facts/fact-owner';
-import type { Caller } from '../memory/memory-ref';
-import type { Conversation } from '../worker/operations/record';
+import { holderOf } from '../memory/audience';
+import type { Caller, Conversation } from '../memory/memory-ref';
 import type { Progress } from '../worker/protocol';
-import type { AgentHandle } from '../agent/agent-handle';
 
 export interface ActionRequest {
   agent: AgentHandle;
@@ -22,13 +21,13 @@ export interface ActionRequest {
 export type Action = (request: ActionRequest) => Promise<unknown>;
 
 export function conversationOf({ agent, caller }: ActionRequest): Conversation {
-  return { memory: agent.settings.memory, caller: caller() };
+  return conversationWith(agent, caller());
 }
 
 /** For the actions that cannot do without a user under User scope. */
 export function userConversationOf(request: ActionRequest): Conversation {
   const conversation = conversationOf(request);
-  if (conversation.memory.scope === 'user' && conversation.caller.userId === null) throw userRequired();
+  holderOf(conversation.audience);
   return conversation;
 }
 

@@ -1,14 +1,14 @@
 import { v7 as uuid } from 'uuid';
+import { type AgentHandle, conversationWith } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
 import { parseName, parseSessionId } from '../common/ids';
 import { checkLength, LIMITS } from '../common/limits';
 import { parseTime } from '../common/parse-time';
 import { validator } from '../common/validator';
+import { extractionJobs } from '../jobs/learning/extraction-jobs';
 import type { Caller } from '../memory/memory-ref';
 import type { NewJob } from '../storage/jobs';
 import type { AddedMessages } from '../worker/operations/memory-operations';
-import type { AgentHandle } from '../agent/agent-handle';
-import { extractionJobs } from '../deployment/graph-access';
 import { type ActionRequest, userConversationOf } from './action-request';
 
 interface Message {
@@ -66,7 +66,7 @@ function jobsFor(agent: AgentHandle, caller: Caller, runId: string, turn: Messag
 }
 
 function sessionOf({ agent, learn }: ActionRequest, caller: Caller, turns: Message[][]): AddedMessages {
-  const { memory, context, contextSize } = agent.settings;
+  const { context, contextSize } = agent.settings;
   const runs = turns.map((turn) => ({ turn, runId: uuid() }));
   const events = runs.flatMap(({ turn, runId }) =>
     turn.map(({ id, role, text, name, time }) => ({
@@ -79,13 +79,18 @@ function sessionOf({ agent, learn }: ActionRequest, caller: Caller, turns: Messa
     })),
   );
   const jobs = learn ? runs.flatMap(({ turn, runId }) => jobsFor(agent, caller, runId, turn)) : [];
-  return { memory, caller, events, followUp: { jobs, keepUnfolded: context === 'summary' ? contextSize : undefined } };
+  return {
+    ...conversationWith(agent, caller),
+    events,
+    followUp: { jobs, keepUnfolded: context === 'summary' ? contextSize : undefined },
+  };
 }
 
 /** Stores all of the messages or none. Returns their event ids, in order. */
 export async function addMessages(request: ActionRequest): Promise<string[]> {
   const { agent, payload } = request;
-  const { memory, caller } = userConversationOf(request);
+  const { memory, audience } = userConversationOf(request);
+  const { caller } = audience;
   const messages = Array.isArray(payload)
     ? payload.map((item, index) => messageOf(item, `payload[${index}]`, caller))
     : [messageOf(payload, 'payload', caller)];

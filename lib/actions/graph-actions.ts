@@ -1,11 +1,12 @@
 import { text } from 'node:stream/consumers';
+import { conversationWith } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
 import { callerOf } from '../common/ids';
 import { jsonPieces } from '../common/json-pieces';
 import { validator } from '../common/validator';
 import { hasItemLists, ITEM_LISTS, parseEntityName } from '../graph/model/parse-items';
-import { AGENT_WIDE, layerFor } from '../deployment/sharing';
 import type { GraphRef } from '../graph/model/types';
+import { AGENT_WIDE } from '../memory/audience';
 import { type Action, type ActionRequest, optionalArguments } from './action-request';
 
 const getArguments = optionalArguments<{ history: boolean }>({ history: { type: 'boolean' } });
@@ -21,7 +22,8 @@ function graphOf({ agent, givenIds, caller }: ActionRequest, writes = false): Gr
   const { sessionId, userId } = givenIds();
   // A mistyped session setting must not put one session's facts before everyone.
   const asker = graphScope === 'session' ? caller() : callerOf(sessionId, userId);
-  const layer = sessionId === null && userId === null ? AGENT_WIDE : layerFor(graphScope, memory.scope, asker);
+  const layer =
+    sessionId === null && userId === null ? AGENT_WIDE : conversationWith(agent, asker).audience.graph.writes;
   if (layer || !writes) return { agentId: memory.agentId, layer: layer ?? AGENT_WIDE };
   throw new AgentError(
     'user-required',

@@ -1,11 +1,12 @@
 import { AgentError, ForgottenError } from '../common/agent-error';
-import type { Action, ActionRequest } from './action-request';
+import { type Action, type ActionRequest, conversationOf } from './action-request';
 import { conversationActions } from './conversation-actions';
 import { factActions } from './fact-actions';
 import { graphActions } from './graph-actions';
 import { lifecycleActions } from './lifecycle-actions';
+import { recallActions } from './recall-actions';
 
-const ACTIONS = { ...factActions, ...conversationActions, ...graphActions, ...lifecycleActions };
+const ACTIONS = { ...factActions, ...conversationActions, ...recallActions, ...graphActions, ...lifecycleActions };
 
 export type ActionName = keyof typeof ACTIONS;
 
@@ -17,10 +18,10 @@ const UNORDERED = ['flush', 'reviews.list', ...Object.keys(lifecycleActions)];
 const lastInLine = new Map<string, Promise<unknown>>();
 
 /** Whose memory the action is about. */
-function lineOf(name: ActionName, { agent: { client, settings }, caller }: ActionRequest): string {
-  const { agentId, scope } = settings.memory;
-  const owner = name in graphActions ? null : (scope === 'user' && caller().userId) || caller().sessionId;
-  return JSON.stringify([client.id, agentId, owner]);
+function lineOf(name: ActionName, request: ActionRequest): string {
+  const { client, settings } = request.agent;
+  const audience = name in graphActions ? null : conversationOf(request).audience;
+  return JSON.stringify([client.id, settings.memory.agentId, audience?.holder ?? audience?.history]);
 }
 
 /** On a pool of connections, a burst of messages would otherwise commit in any order. */

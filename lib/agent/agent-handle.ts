@@ -1,10 +1,10 @@
 import type { Placement, Share } from '../deployment/sharing';
-import type { Caller } from '../memory/memory-ref';
+import { type Caller, type Conversation, conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { StorageClient } from '../worker/storage-client';
 import type { AgentSettings } from './agent-settings';
-import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
 import type { FlowTool } from './tools/flow-tool';
+import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
 
 /** A running agent, as its own parts and other agents see it. */
 export interface AgentHandle {
@@ -26,4 +26,9 @@ export interface AgentHandle {
   warn(message: string): void;
   /** All nodes of a deploy have started. */
   onDeployed(): void;
+}
+
+/** The caller's place in the agent's memory. */
+export function conversationWith({ settings }: AgentHandle, caller: Caller): Conversation {
+  return conversationIn(settings.memory, caller, settings.graphScope);
 }

@@ -1,4 +1,5 @@
-import type { GraphScope, Share } from '../deployment/sharing';
+import type { Share } from '../deployment/sharing';
+import type { GraphScope } from '../memory/audience';
 import type { MemoryRef } from '../memory/memory-ref';
 import type { UserSchema } from './tools/user-schema';
 

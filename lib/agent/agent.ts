@@ -1,19 +1,19 @@
 import { v7 as uuid } from 'uuid';
 import { AgentError, toAgentError } from '../common/agent-error';
 import { checkLength, LIMITS } from '../common/limits';
+import type { Deployment } from '../deployment/deployment';
+import { shareProblems, twinsOf } from '../deployment/graph-access';
 import type { Placement, Share } from '../deployment/sharing';
-import { userRequired } from '../memory/facts/fact-owner';
+import { holderOf } from '../memory/audience';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { Progress } from '../worker/protocol';
 import type { StorageClient } from '../worker/storage-client';
-import type { AgentHandle } from './agent-handle';
+import { type AgentHandle, conversationWith } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
-import type { Deployment } from '../deployment/deployment';
-import type { FlowTool } from './tools/flow-tool';
-import { shareProblems, twinsOf } from '../deployment/graph-access';
 import { type OnResumed, ReviewDesk } from './reviews/review-desk';
 import { type Activity, TurnScheduler } from './scheduling/turn-scheduler';
+import type { FlowTool } from './tools/flow-tool';
 import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
 import { Upkeep } from './upkeep';
 
@@ -87,7 +87,7 @@ export class Agent implements AgentHandle {
   async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {
     checkLength('The message', message.text, LIMITS.messageChars);
     if (message.text.trim() === '') throw new AgentError('invalid-input', 'The message is empty. Send some text.');
-    if (this.settings.memory.scope === 'user' && message.caller.userId === null) throw userRequired();
+    holderOf(conversationWith(this, message.caller).audience);
     const prepare = async (): Promise<RunState> => ({
       ...message,
       instruction: await this.host.instructionFor(arrival.origin, message),

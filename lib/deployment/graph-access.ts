@@ -1,24 +1,14 @@
-import type { ExtractionJob } from '../jobs/learning/extract';
-import { cutTurn } from '../jobs/learning/extraction-request';
-import { AGENT_WIDE, type Grant, layerFor, namesPeer, resolveShares } from './sharing';
-import type { ExtractionTurn, GraphRef } from '../graph/model/types';
-import type { Caller } from '../memory/memory-ref';
-import type { NewJob } from '../storage/jobs';
-import { keyOf } from '../storage/key-of';
 import type { AgentHandle } from '../agent/agent-handle';
+import type { Caller } from '../memory/memory-ref';
+import { type Grant, namesPeer, resolveShares } from './sharing';
 
 function sameGraph(a: AgentHandle, b: AgentHandle): boolean {
   return a.client === b.client && a.settings.memory.agentId === b.settings.memory.agentId;
 }
 
 /** Two nodes with one `agentId` have one graph. */
-function distinctGraphs(owners: AgentHandle[]): AgentHandle[] {
+export function distinctGraphs(owners: AgentHandle[]): AgentHandle[] {
   return owners.filter((owner, index) => owners.findIndex((other) => sameGraph(owner, other)) === index);
-}
-
-export function readableGraph({ settings }: AgentHandle, caller: Caller): GraphRef {
-  const layer = layerFor(settings.graphScope, settings.memory.scope, caller) ?? AGENT_WIDE;
-  return { agentId: settings.memory.agentId, layer };
 }
 
 /** The other agents whose graphs go into this run's prompt, and what to tell about those that do not. */
@@ -35,7 +25,7 @@ export function sharedOwners(agent: AgentHandle, caller: Caller): { owners: Agen
 }
 
 /** The other agents whose graphs the agent's turns are extracted into. */
-function writableOwners(agent: AgentHandle, anonymous: boolean): AgentHandle[] {
+export function writableOwners(agent: AgentHandle, anonymous: boolean): AgentHandle[] {
   const writes = ({ owner, permission }: Grant<AgentHandle>): boolean =>
     permission === 'write' && owner.client === agent.client;
   return resolveShares(agent.neighbours(), agent.placement, anonymous)
@@ -53,26 +43,6 @@ export function writableOwnerIds(agent: AgentHandle, anonymous: boolean): string
   return twinsOf(agent).flatMap((twin) =>
     writableOwners(twin, anonymous).map((owner) => owner.settings.memory.agentId),
   );
-}
-
-export function extractionJobs(
-  agent: AgentHandle,
-  caller: Caller,
-  runId: string,
-  turn: ExtractionTurn,
-): NewJob<ExtractionJob>[] {
-  const { memory, learn, graphEnabled } = agent.settings;
-  if (!learn) return [];
-  const owners = distinctGraphs([...(graphEnabled ? [agent] : []), ...writableOwners(agent, caller.userId === null)]);
-  return owners.flatMap(({ settings: owner }) => {
-    const layer = layerFor(owner.graphScope, owner.memory.scope, caller);
-    if (!layer) return [];
-    const { agentId: ownerId, redactSecrets } = owner.memory;
-    const graph = { agentId: ownerId, layer };
-    const payload = { memory, graph, turn: cutTurn(turn), exclusiveRelations: owner.exclusiveRelations, redactSecrets };
-    const queue = keyOf('graph', ownerId, layer.userId, layer.sessionId);
-    return [{ kind: 'extraction' as const, queue, agentId: memory.agentId, ownerId, ...caller, runId, payload }];
-  });
 }
 
 /** What is wrong with the shares that the agent gives. */

@@ -1,8 +1,3 @@
-import type { Caller, Scope } from '../common/ids';
-import type { Layer } from '../graph/model/types';
-
-export type GraphScope = 'auto' | 'agent' | 'user' | 'session';
-
 export interface Share {
   /** A tab or a subflow. Blank is the owner's tab. */
   peerWorkflowId: string;
@@ -62,14 +57,4 @@ export function resolveShares<Owner extends SharingAgent>(
     if (named.length > 0 && (usable.length === 0 || writes(named) !== writes(usable))) withheld.push(owner);
   }
   return { grants, withheld };
-}
-
-export const AGENT_WIDE: Layer = { userId: null, sessionId: null };
-
-/** The layer that a turn writes to. Null when there is none for this caller: it then reads the agent-wide one only. */
-export function layerFor(graphScope: GraphScope, scope: Scope, { sessionId, userId }: Caller): Layer | null {
-  const kind = graphScope === 'auto' ? (scope === 'user' ? 'user' : 'agent') : graphScope;
-  if (kind === 'agent') return AGENT_WIDE;
-  if (kind === 'user') return userId === null ? null : { userId, sessionId: null };
-  return { sessionId, userId: scope === 'user' ? userId : null };
 }

@@ -1,13 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { AgentError, toAgentError } from '../common/agent-error';
+import { Poller } from '../common/poller';
 import type { SummaryJob } from '../memory/history/summary';
+import { conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { ClaimedJob } from '../storage/jobs';
 import type { JobReport } from '../worker/operations/job-operations';
 import type { StorageClient } from '../worker/storage-client';
-import { extract, type ExtractionJob } from './learning/extract';
 import type { JobContext, JobPayload } from './job-context';
-import { Poller } from '../common/poller';
+import { extract, type ExtractionJob } from './learning/extract';
 import { summarize } from './summary/summarize';
 
 const JOBS_AT_ONCE = 4;
@@ -94,7 +95,7 @@ export class JobRunner {
     const { client, model, timeoutMs, tracePrompts, isAllowed } = this.options;
     const { signal } = this.stopping;
     const { payload, sessionId, userId, ...ticket } = job;
-    const report: JobReport = { job: ticket, memory: payload.memory, caller: { sessionId, userId }, events: [] };
+    const report: JobReport = { job: ticket, ...conversationIn(payload.memory, { sessionId, userId }), events: [] };
     return {
       job,
       client,

@@ -1,4 +1,5 @@
 import type { Caller, Scope } from '../common/ids';
+import { type Audience, audienceOf, type GraphScope } from './audience';
 
 export type { Caller, Scope };
 
@@ -20,7 +21,12 @@ export function eventsTable(memory: MemoryRef): 'events' {
   return memory.eventsStore as 'events';
 }
 
-/** The user whose history this is, or null when everyone in the session shares it. */
-export function historyUser(memory: MemoryRef, caller: Caller): string | null {
-  return memory.scope === 'user' ? caller.userId : null;
+/** What most operations are about. */
+export interface Conversation {
+  memory: MemoryRef;
+  audience: Audience;
+}
+
+export function conversationIn(memory: MemoryRef, caller: Caller, graphScope?: GraphScope): Conversation {
+  return { memory, audience: audienceOf({ scope: memory.scope, graphScope }, caller) };
 }

@@ -1,5 +1,6 @@
 import type { Agent } from '../../lib/agent/agent';
 import type { Placement } from '../../lib/deployment/sharing';
+import { graphScopeOf } from '../../lib/memory/audience';
 import { deployment, misconfiguredAgents } from '../deployment';
 import type { Route } from './route';
 
@@ -9,14 +10,13 @@ function placeOf({ nodeId, canvasId, tabId, instanceIds }: Placement): object {
 
 function describe({ placement, settings }: Agent): object {
   const { name, memory, graphEnabled, graphScope } = settings;
-  const automaticScope = memory.scope === 'user' ? 'user' : 'agent';
   return {
     ...placeOf(placement),
     agentId: memory.agentId,
     name,
     scope: memory.scope,
     graphEnabled,
-    graphScope: graphScope === 'auto' ? automaticScope : graphScope,
+    graphScope: graphScopeOf({ scope: memory.scope, graphScope }),
   };
 }
 

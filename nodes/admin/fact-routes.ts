@@ -1,5 +1,6 @@
 import type { Request } from 'express';
 import { type ActionName, runAction } from '../../lib/actions/run-action';
+import { conversationWith } from '../../lib/agent/agent-handle';
 import { validator } from '../../lib/common/validator';
 import { namedCaller, pageQueryOf } from './browse-query';
 import { agentOf, type Route, RouteError } from './route';
@@ -38,10 +39,10 @@ export const FACT_ROUTES: Route[] = [
     path: 'agents/:nodeId/facts',
     permission: 'view',
     handle({ request }) {
-      const { client, settings } = agentOf(request);
+      const agent = agentOf(request);
       const hidden = readHidden(request.query, 'query').hidden === 'true';
-      const caller = namedCaller(request.query);
-      return client.call('browseFacts', { memory: settings.memory, caller, hidden, ...pageQueryOf(request) });
+      const conversation = conversationWith(agent, namedCaller(request.query));
+      return agent.client.call('browseFacts', { ...conversation, hidden, ...pageQueryOf(request) });
     },
   },
   {

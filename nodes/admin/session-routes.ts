@@ -1,4 +1,5 @@
 import type { Request } from 'express';
+import { conversationWith } from '../../lib/agent/agent-handle';
 import { parseReviewAnswer } from '../../lib/agent/reviews/review-answer';
 import { parseId } from '../../lib/common/ids';
 import { numericCursor, pageOf } from '../../lib/memory/browse/paging';
@@ -25,10 +26,10 @@ export const SESSION_ROUTES: Route[] = [
     path: 'agents/:nodeId/turns',
     permission: 'view',
     handle({ request }) {
-      const { client, settings } = agentOf(request);
-      const caller = namedCaller(request.query);
+      const agent = agentOf(request);
+      const conversation = conversationWith(agent, namedCaller(request.query));
       const runId = parseId('The run id', request.query.runId) ?? undefined;
-      return client.call('browseTurns', { memory: settings.memory, caller, runId, ...pageQueryOf(request) });
+      return agent.client.call('browseTurns', { ...conversation, runId, ...pageQueryOf(request) });
     },
   },
   {

@@ -1,6 +1,12 @@
-import type { Layer } from '../../../lib/graph/model/types';
-import type { EditResult, EntityDetail, EntitySummary } from '../../../lib/graph/view/view-types';
-import type { GraphEdit, GraphView, RelationshipDetail } from '../../../lib/graph/view/view-types';
+import type {
+  EditResult,
+  EntityDetail,
+  EntitySummary,
+  GraphEdit,
+  GraphView,
+  RelationshipDetail,
+} from '../../../lib/graph/view/view-types';
+import type { Layer } from '../../../lib/memory/audience';
 import type { AgentApi, Query } from '../../panel/tab-props';
 
 export function layerKey({ userId, sessionId }: Layer): string {

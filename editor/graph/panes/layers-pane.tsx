@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Layer } from '../../../lib/graph/model/types';
 import type { LayerList } from '../../../lib/graph/view/view-types';
+import type { Layer } from '../../../lib/memory/audience';
 import { layerKey } from '../data/layer-api';
 import { useRemote } from '../data/use-remote';
 import { counted, layerName, t } from '../text';

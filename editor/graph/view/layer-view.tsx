@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Layer } from '../../../lib/graph/model/types';
+import type { Layer } from '../../../lib/memory/audience';
 import type { TabProps } from '../../panel/tab-props';
 import { useRemote } from '../data/use-remote';
 import { EntityDetails } from '../details/entity-details';

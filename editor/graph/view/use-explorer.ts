@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import type { Layer } from '../../../lib/graph/model/types';
 import type { EntityDetail, EntitySummary, GraphView, RelationshipDetail } from '../../../lib/graph/view/view-types';
+import type { Layer } from '../../../lib/memory/audience';
 import type { TabProps } from '../../panel/tab-props';
 import type { GraphCanvas } from '../canvas/graph-canvas';
 import type { Picked } from '../canvas/scene';

@@ -1,11 +1,11 @@
 import type { ModelMessage } from 'ai';
-import { formatCount, LIMITS } from '../../common/limits';
+import { formatCount } from '../../common/limits';
 import type { MemorySupplied } from '../../memory/events/event-types';
-import { joinBlocks, type MemoryBlocks, memoryText } from './memory-blocks';
+import { joinTexts, type MemoryBlock, shortenBlock, suppliedBy, textOfBlocks } from '../../memory/memory-block';
 
 export interface PromptParts {
   instruction: string;
-  memory: MemoryBlocks;
+  memory: MemoryBlock[];
   /** Whole turns, oldest first. */
   history: ModelMessage[][];
   current: ModelMessage[];
@@ -39,27 +39,16 @@ function charsOf(messages: ModelMessage[]): number {
   );
 }
 
-/** Takes memory away in the stated order until `excess` characters are gone. Returns what it touched. */
-function shed(memory: MemoryBlocks, excess: number): { memory: MemoryBlocks; dropped: string[] } {
-  const allowed = memoryText(memory).length - excess;
-  const kept = { ...memory };
+/** Takes memory away, the least important first, until `excess` characters are gone. Returns what it touched. */
+function shed(memory: MemoryBlock[], excess: number): { memory: MemoryBlock[]; dropped: string[] } {
+  const allowed = textOfBlocks(memory).length - excess;
+  let kept = memory;
   const dropped = new Set<string>();
-  for (let over = excess; over > 0; over = memoryText(kept).length - allowed) {
-    if (kept.summary) {
-      kept.summary = '';
-      dropped.add('the summary');
-    } else if (kept.recalled?.text) {
-      kept.recalled = null;
-      dropped.add('recalled messages');
-    } else if (kept.graphs.length > 0) {
-      kept.graphs = kept.graphs.slice(0, -1);
-      dropped.add('graph memory');
-    } else if (kept.facts.lines.length > 0) {
-      const lines = [...kept.facts.lines];
-      while (over > 0 && lines.length > 0) over -= (lines.pop() ?? '').length + 1;
-      kept.facts = { lines, omitted: kept.facts.omitted + kept.facts.lines.length - lines.length };
-      dropped.add('the oldest facts');
-    } else break;
+  for (let over = excess; over > 0 && kept.length > 0; over = textOfBlocks(kept).length - allowed) {
+    // Of equals the last, so that shared graphs go before the agent's own.
+    const least = kept.reduce((lowest, block) => (block.priority <= lowest.priority ? block : lowest));
+    kept = kept.flatMap((block) => (block === least ? (shortenBlock(block, over) ?? []) : block));
+    dropped.add(least.label);
   }
   return { memory: kept, dropped: [...dropped] };
 }
@@ -68,7 +57,7 @@ function shed(memory: MemoryBlocks, excess: number): { memory: MemoryBlocks; dro
 export function composePrompt(parts: PromptParts): Prompt {
   const { instruction, current, maxChars } = parts;
   const date = dateLine(parts.now);
-  const systemOf = (memory: MemoryBlocks): string => joinBlocks([instruction, memoryText(memory), date]);
+  const systemOf = (memory: MemoryBlock[]): string => joinTexts([instruction, textOfBlocks(memory), date]);
   let system = systemOf(parts.memory);
   const sizes = parts.history.map(charsOf);
   let excess = sizes.reduce((sum, size) => sum + size, system.length + charsOf(current)) - maxChars;
@@ -80,11 +69,6 @@ export function composePrompt(parts: PromptParts): Prompt {
   if (first > 0) dropped.unshift('the oldest history');
 
   const warnings: string[] = [];
-  if (parts.memory.facts.omitted > 0) {
-    warnings.push(
-      `The facts exceed ${formatCount(LIMITS.factsInPromptChars)} characters, so the oldest were left out of the prompt. Delete or shorten some.`,
-    );
-  }
   if (dropped.length > 0 || excess > 0) {
     const effect =
       dropped.length > 0 ? `Left out: ${dropped.join(', ')}` : 'The current turn is sent whole all the same';
@@ -98,12 +82,6 @@ export function composePrompt(parts: PromptParts): Prompt {
     messages: [...history, ...current],
     turns: parts.history.length - first,
     warnings,
-    supplied: {
-      facts: memory.facts.lines.length,
-      summary: memory.summary !== '',
-      historyMessages: history.filter(({ content }) => typeof content === 'string').length,
-      graphs: memory.graphs.map(({ agentId, entities, relationships }) => ({ agentId, entities, relationships })),
-      recalled: memory.recalled?.ids ?? [],
-    },
+    supplied: suppliedBy(memory, history.filter(({ content }) => typeof content === 'string').length),
   };
 }

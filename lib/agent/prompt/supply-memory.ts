@@ -1,70 +1,95 @@
 import { messageOf } from '../../common/agent-error';
-import type { MemoryQuery, TurnMemory } from '../../worker/operations/load-memory';
-import type { AgentHandle } from '../agent-handle';
-import { readableGraph, sharedOwners } from '../../deployment/graph-access';
-import type { GraphSection, MemoryBlocks } from './memory-blocks';
+import { sharedOwners } from '../../deployment/graph-access';
+import type { MemoryBlock, SourceName } from '../../memory/memory-block';
+import type { MemoryQuery, Outdating, SourceQuery } from '../../memory/memory-source';
+import type { TurnMemory } from '../../worker/operations/load-memory';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { TurnMessage } from '../turn/turn-types';
 
-type Question = Pick<TurnMessage, 'text' | 'caller' | 'userName'> & { instruction?: string };
-
-/** For the date line and the blocks' own words. */
-const FRAME_CHARS = 500;
+type Question = Pick<TurnMessage, 'text' | 'caller' | 'userName'>;
 
 export function recalls({ settings }: AgentHandle): boolean {
   return settings.recallEnabled && settings.context !== 'none';
 }
 
+function sourcesOf(agent: AgentHandle): SourceName[] {
+  const { context, graphEnabled } = agent.settings;
+  const isOn: Record<SourceName, boolean> = {
+    facts: true,
+    summary: context === 'summary',
+    graph: graphEnabled,
+    recall: recalls(agent),
+  };
+  return (Object.keys(isOn) as SourceName[]).filter((name) => isOn[name]);
+}
+
 /** What to read from the agent's own database for a message. */
-export function memoryQuery(agent: AgentHandle, { text, caller, userName, instruction = '' }: Question): MemoryQuery {
-  const { memory, context, contextSize, graphEnabled, memoryBudget } = agent.settings;
+export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): MemoryQuery {
+  const { context, contextSize, memoryBudget } = agent.settings;
   const messages = { full: Infinity, summary: Infinity, lastn: contextSize, none: 0 }[context];
   return {
-    memory,
-    caller,
+    ...conversationWith(agent, caller),
     query: text,
     speaker: { userId: caller.userId, name: userName },
     history: { messages, chars: agent.model.maxPromptChars },
-    reservedChars:
-      FRAME_CHARS +
-      instruction.length +
-      text.length +
-      (agent.settings.recallEnabled && sharedOwners(agent, caller).owners.length > 0 ? memoryBudget : 0),
-    withSummary: context === 'summary',
-    withRecall: recalls(agent),
-    graph: graphEnabled ? readableGraph(agent, caller) : null,
+    sources: sourcesOf(agent),
     budget: memoryBudget,
   };
 }
 
-/** Adds the graphs that others share, each read from its owner's database, to what the agent's own gave. */
-export async function withSharedGraphs(
-  agent: AgentHandle,
-  { caller, speaker, query, budget, memory }: MemoryQuery,
-  { facts, summary, recalled, graph, recentText }: TurnMemory,
-): Promise<{ blocks: MemoryBlocks; warnings: string[] }> {
+/** The blocks that other agents share, each read from its owner's database. */
+async function sharedBlocks(agent: AgentHandle, query: SourceQuery, warn: Warn): Promise<MemoryBlock[]> {
+  const { caller } = query.audience;
   const { owners, warnings } = sharedOwners(agent, caller);
-  const graphs: GraphSection[] = graph?.text ? [{ ...graph, agentId: memory.agentId }] : [];
-  let left = budget;
+  warnings.forEach(warn);
+  const shared: MemoryBlock[] = [];
+  let left = query.budget;
   for (const [index, owner] of owners.entries()) {
-    const shared = readableGraph(owner, caller);
     const ownerName = owner.settings.name;
     // An equal part of what is left, so that room which a small graph does not use goes to the next.
-    const request = {
-      graph: shared,
-      speaker,
-      query,
-      recentText,
-      ownerName,
-      budget: Math.floor(left / (owners.length - index)),
-    };
+    const budget = Math.floor(left / (owners.length - index));
     try {
-      const block = await owner.client.call('graphBlock', request);
-      if (!block.text) continue;
-      graphs.push({ ...block, agentId: shared.agentId });
-      left -= block.text.length + '\n\n'.length;
+      const request = { ...query, ...conversationWith(owner, caller), ownerName, budget };
+      const blocks = await owner.client.call('loadBlocks', { ...request, sources: ['graph'] });
+      shared.push(...blocks);
+      for (const { text } of blocks) left -= text.length + '\n\n'.length;
     } catch (error) {
-      warnings.push(`The graph of "${ownerName}" could not be read and was left out. ${messageOf(error)}`);
+      warn(`The graph of "${ownerName}" could not be read and was left out. ${messageOf(error)}`);
     }
   }
-  return { blocks: { facts, summary, graphs, recalled }, warnings };
+  return shared;
+}
+
+type Warn = (message: string) => void;
+
+/** The memory in one turn's prompts, kept up to date while the turn runs. */
+export class MemorySupply {
+  /** In the order of the prompt. */
+  blocks: MemoryBlock[] = [];
+
+  private constructor(
+    private readonly agent: AgentHandle,
+    private readonly query: SourceQuery,
+    private readonly warn: Warn,
+  ) {}
+
+  /** Adds what others share to what the agent's own database gave. */
+  static async from(agent: AgentHandle, asked: MemoryQuery, loaded: TurnMemory, warn: Warn): Promise<MemorySupply> {
+    const query = { ...asked, recentText: loaded.recentText, visibleRunIds: loaded.history.map(({ runId }) => runId) };
+    const supply = new MemorySupply(agent, query, warn);
+    supply.add([...loaded.blocks, ...(await sharedBlocks(agent, query, warn))]);
+    return supply;
+  }
+
+  /** Reads again what `cause` has outdated. */
+  async refresh(cause: Outdating, visibleRunIds: string[]): Promise<void> {
+    const { sources, blocks } = await this.agent.client.call('reloadBlocks', { ...this.query, visibleRunIds, cause });
+    this.blocks = this.blocks.filter(({ source }) => !sources.includes(source));
+    this.add(blocks);
+  }
+
+  private add(blocks: MemoryBlock[]): void {
+    for (const { warnings = [] } of blocks) warnings.forEach(this.warn);
+    this.blocks = [...this.blocks, ...blocks].sort((a, b) => a.order - b.order);
+  }
 }

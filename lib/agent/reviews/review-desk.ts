@@ -1,9 +1,9 @@
-import { Poller } from '../../common/poller';
 import { AgentError, toAgentError } from '../../common/agent-error';
+import { Poller } from '../../common/poller';
+import { twinsOf } from '../../deployment/graph-access';
 import type { Caller } from '../../memory/memory-ref';
 import type { AnsweredRun, ReviewAnswer } from '../../memory/reviews/reviews';
-import type { AgentHandle } from '../agent-handle';
-import { twinsOf } from '../../deployment/graph-access';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import { checkArguments } from '../tools/tool-step';
 import type { Arrival, RunState, TurnResult } from '../turn/turn-types';
 
@@ -87,9 +87,8 @@ export class ReviewDesk {
   private async giveUpIfHopeless({ caller, runId }: RunState, thrown: unknown): Promise<never> {
     const { code, message } = toAgentError(thrown, 'model-error');
     if (['interrupted', 'storage-error', 'busy'].includes(code)) throw thrown;
-    const { client, settings } = this.agent;
-    await client
-      .call('abandonRun', { memory: settings.memory, caller, runId, error: { code, message } })
+    await this.agent.client
+      .call('abandonRun', { ...conversationWith(this.agent, caller), runId, error: { code, message } })
       .catch(() => {});
     throw thrown;
   }

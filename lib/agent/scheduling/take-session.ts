@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { MemoryQuery } from '../../memory/memory-source';
 import type { Lease } from '../../storage/leases';
-import type { MemoryQuery, TurnMemory } from '../../worker/operations/load-memory';
+import type { TurnMemory } from '../../worker/operations/load-memory';
 import type { StorageClient } from '../../worker/storage-client';
 import { sessionBusy } from './session-queue';
 

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { AgentError, ForgottenError } from '../../common/agent-error';
 import { formatCount, LIMITS } from '../../common/limits';
-import { type Caller, historyUser } from '../../memory/memory-ref';
-import type { AgentHandle } from '../agent-handle';
 import type { Deployment } from '../../deployment/deployment';
+import type { Caller } from '../../memory/memory-ref';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import { runTurn } from '../turn/run-turn';
 import type { Answers, Arrival, RunState, TurnResult } from '../turn/turn-types';
 
@@ -83,15 +83,8 @@ export class TurnScheduler {
   }
 
   private sessionOf(caller: Caller): string {
-    const { client, settings } = this.agent;
-    const { memory } = settings;
-    return JSON.stringify([
-      client.id,
-      memory.eventsStore,
-      memory.agentId,
-      caller.sessionId,
-      historyUser(memory, caller),
-    ]);
+    const { memory, audience } = conversationWith(this.agent, caller);
+    return JSON.stringify([this.agent.client.id, memory.eventsStore, memory.agentId, audience.history]);
   }
 
   /** Turns wait for their session, or for a model that is at its concurrency. */

@@ -1,10 +1,10 @@
 import { AgentError } from '../../common/agent-error';
 import type { AgentHandle } from '../agent-handle';
+import type { TurnResult } from '../turn/turn-types';
 import type { FlowTool } from './flow-tool';
-import { memoryTools } from './memory-tools';
+import { memoryTools } from './memory/memory-tools';
 import type { OfferedTool, Toolbox, ToolOutcome } from './offered-tool';
 import { distinctToolName } from './tool-names';
-import type { TurnResult } from '../turn/turn-types';
 import { UserSchema } from './user-schema';
 
 let subAgentParameters: UserSchema | undefined;

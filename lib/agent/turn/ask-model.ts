@@ -1,25 +1,28 @@
 import type { ModelMessage } from 'ai';
+import { joinTexts } from '../../memory/memory-block';
 import { PromptTooLongError } from '../../model/model-error';
 import type { ModelAnswer } from '../../model/model-types';
 import type { AgentHandle } from '../agent-handle';
 import { composePrompt, type Prompt } from '../prompt/compose-prompt';
-import { joinBlocks, type MemoryBlocks } from '../prompt/memory-blocks';
-import type { Toolbox, TurnContext } from '../tools/offered-tool';
 import { replayTurn } from '../prompt/replay';
+import { MemorySupply } from '../prompt/supply-memory';
+import type { Toolbox, TurnContext } from '../tools/offered-tool';
 import { formatOf, schemaInstruction } from './structured-reply';
 import type { Arrival } from './turn-types';
 
 export interface TurnSetup extends TurnContext {
-  blocks: MemoryBlocks;
+  supply: MemorySupply;
   /** The messages of each of `visibleRunIds`. */
   history: ModelMessage[][];
   onText: Arrival['onText'];
 }
 
-function keepLatestTurns(setup: TurnSetup, count: number): void {
+/** Recall passed over the turns that were in the window, and may now find those that leave it. */
+async function keepLatestTurns(setup: TurnSetup, count: number): Promise<void> {
   const dropped = setup.history.length - count;
   setup.history = setup.history.slice(dropped);
   setup.visibleRunIds = setup.visibleRunIds.slice(dropped);
+  await setup.supply.refresh('history', setup.visibleRunIds);
 }
 
 /** One step's call. History that the server finds too long is halved, or one long turn would break its session for good. */
@@ -38,15 +41,18 @@ export async function askModel(
   }));
   for (;;) {
     const prompt = composePrompt({
-      instruction: joinBlocks([journal.state.instruction, outputSchema ? schemaInstruction(outputSchema) : '']),
-      memory: setup.blocks,
+      instruction: joinTexts([journal.state.instruction, outputSchema ? schemaInstruction(outputSchema) : '']),
+      memory: setup.supply.blocks,
       history: setup.history,
       current: [...replayTurn(journal.state.transcript), ...correction],
       now: new Date(),
       maxChars: model.maxPromptChars,
     });
     for (const warning of prompt.warnings) journal.warn(warning);
-    keepLatestTurns(setup, prompt.turns);
+    if (prompt.turns < setup.history.length) {
+      await keepLatestTurns(setup, prompt.turns);
+      continue;
+    }
     try {
       const answer = await model.call({
         system: prompt.system,
@@ -63,7 +69,7 @@ export async function askModel(
       journal.warn(
         "The model's server found the prompt too long, so older history was left out. Lower maxPromptChars.",
       );
-      keepLatestTurns(setup, Math.floor(prompt.turns / 2));
+      await keepLatestTurns(setup, Math.floor(prompt.turns / 2));
     }
   }
 }

@@ -3,7 +3,7 @@ import type { EventBody, TimedEvent } from '../../memory/events/event-types';
 import type { Pause } from '../../memory/reviews/reviews';
 import type { Lease } from '../../storage/leases';
 import type { FollowUp, TurnCommit } from '../../worker/operations/turn-operations';
-import type { AgentHandle } from '../agent-handle';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { RunInfo, RunState } from './turn-types';
 
 function shapesMessages(event: EventBody): boolean {
@@ -79,7 +79,7 @@ export class RunJournal {
       const { caller, runId } = this.state;
       const events = [...this.pending];
       const { lease, unpause } = this;
-      const value = await send({ memory: this.agent.settings.memory, caller, runId, lease, events, unpause });
+      const value = await send({ ...conversationWith(this.agent, caller), runId, lease, events, unpause });
       this.pending = this.pending.slice(events.length);
       this.unpause = false;
       return value;

@@ -1,9 +1,9 @@
 import { toAgentError } from '../../common/agent-error';
 import type { AgentHandle } from '../agent-handle';
 import { replayPastTurn } from '../prompt/replay';
-import { RunJournal } from './run-journal';
-import { memoryQuery, withSharedGraphs } from '../prompt/supply-memory';
+import { memoryQuery, MemorySupply } from '../prompt/supply-memory';
 import { takeSession } from '../scheduling/take-session';
+import { RunJournal } from './run-journal';
 import { Turn } from './turn';
 import type { Answers, Arrival, RunState, TurnResult } from './turn-types';
 
@@ -39,11 +39,10 @@ export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<Tur
   const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId);
   try {
     openJournal(journal, answers);
-    const { blocks, warnings } = await withSharedGraphs(agent, query, loaded);
-    for (const warning of warnings) journal.warn(warning);
+    const supply = await MemorySupply.from(agent, query, loaded, (warning) => journal.warn(warning));
     const history = loaded.history.map((turn) => replayPastTurn(turn.events));
     const visibleRunIds = loaded.history.map((turn) => turn.runId);
-    const setup = { journal, origin, heldSessions, signal, visibleRunIds, blocks, history, onText };
+    const setup = { journal, origin, heldSessions, signal, visibleRunIds, supply, history, onText };
     return await new Turn(agent, setup).run(answers);
   } catch (thrown) {
     const error = toAgentError(thrown, 'model-error');

@@ -1,18 +1,18 @@
 import type { ModelMessage } from 'ai';
 import { AgentError } from '../../common/agent-error';
 import type { Json } from '../../common/json';
-import { cutWithMarker } from '../../common/text';
 import { LIMITS } from '../../common/limits';
+import { cutWithMarker } from '../../common/text';
+import { extractionJobs } from '../../jobs/learning/extraction-jobs';
 import type { ModelPart } from '../../memory/events/event-types';
 import type { ReviewRequest } from '../../memory/reviews/reviews';
 import type { ModelAnswer } from '../../model/model-types';
 import type { AgentHandle } from '../agent-handle';
-import { askModel, type TurnSetup } from './ask-model';
-import { extractionJobs } from '../../deployment/graph-access';
 import type { Toolbox } from '../tools/offered-tool';
-import { correctionRequest, parseReply } from './structured-reply';
 import { resumeCalls, runCalls, storableInput } from '../tools/tool-step';
 import { toolboxOf } from '../tools/toolbox';
+import { askModel, type TurnSetup } from './ask-model';
+import { correctionRequest, parseReply } from './structured-reply';
 import type { Answers, ToolCall, TurnResult } from './turn-types';
 
 type StepAnswer = ModelAnswer & { calls: ToolCall[] };
@@ -32,7 +32,7 @@ export class Turn {
     let reviews = answers ? await resumeCalls(state, answers, this.toolbox(), setup) : [];
     let saidWhileWriting = '';
     while (reviews.length === 0) {
-      if (state.iterations > 0) await this.refreshFacts();
+      if (state.iterations > 0) await setup.supply.refresh('tools', setup.visibleRunIds);
       const isLast = state.iterations + 1 >= maxIterations;
       const toolbox: Toolbox = isLast ? new Map() : this.toolbox();
       const answer = await this.ask(toolbox, isLast, []);
@@ -46,13 +46,6 @@ export class Turn {
 
   private toolbox(): Toolbox {
     return toolboxOf(this.agent, (message) => this.setup.journal.warn(message));
-  }
-
-  /** A memory tool, or a tool's flow, may have written one. */
-  private async refreshFacts(): Promise<void> {
-    const { client, settings } = this.agent;
-    const { blocks, journal } = this.setup;
-    blocks.facts = await client.call('promptFacts', { memory: settings.memory, caller: journal.state.caller });
   }
 
   /** `isFinal` ignores any tool call; `correction` follows the turn's own messages and is not kept. */

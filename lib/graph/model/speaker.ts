@@ -1,9 +1,10 @@
 import { headOf } from '../../common/text';
-import { entityFrom } from './claim-rules';
+import type { Layer } from '../../memory/audience';
 import type { GraphDraft } from '../merge/graph-draft';
+import { entityFrom } from './claim-rules';
 import { cleanName, nameKey, SPEAKER } from './names';
 import { type Entity, newGraphId, typeOf } from './records';
-import type { Layer, Speaker } from './types';
+import type { Speaker } from './types';
 
 const PART_CHARS = 110;
 

@@ -1,10 +1,5 @@
 import type { JsonObject } from '../../common/json';
-
-/** Both null is the agent-wide layer. A session's layer also names its user under User scope. */
-export interface Layer {
-  userId: string | null;
-  sessionId: string | null;
-}
+import type { Layer } from '../../memory/audience';
 
 /** One layer of one agent's graph. A prompt reads it together with the agent-wide layer. */
 export interface GraphRef {

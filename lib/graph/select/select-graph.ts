@@ -1,12 +1,12 @@
 import { distinct, topKeys } from '../../common/collections';
+import { AGENT_WIDE } from '../../memory/audience';
 import type { Storage } from '../../storage/storage';
+import { type Entity, layerIdOf, typeOf } from '../model/records';
+import type { GraphRef } from '../model/types';
 import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
 import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
 import { rankLinks } from './rank-links';
 import { formerIds, type Link, recentEntities, recentLinks } from './read-links';
-import { type Entity, layerIdOf, typeOf } from '../model/records';
-import { AGENT_WIDE } from '../../deployment/sharing';
-import type { GraphRef } from '../model/types';
 
 const PAGE = 40;
 /** Even a name that only a link shows takes this much, so a graph with more entities cannot fit. */

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { LayerRow } from '../../storage/graph-tables';
+import { AGENT_WIDE } from '../../memory/audience';
 import { anyColumnContains } from '../../storage/contains-text';
+import type { LayerRow } from '../../storage/graph-tables';
+import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { oneOf } from '../../storage/one-of';
 import { layerIdOf } from '../model/records';
-import { AGENT_WIDE } from '../../deployment/sharing';
 import type { GraphRef } from '../model/types';
 import type { LayerList } from '../view/view-types';
 

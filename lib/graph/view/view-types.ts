@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../common/json';
-import type { Layer, Source } from '../model/types';
+import type { Layer } from '../../memory/audience';
+import type { Source } from '../model/types';
 
 export interface LayerList {
   /** The agent-wide layer is always first. */

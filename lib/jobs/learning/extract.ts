@@ -1,7 +1,7 @@
-import { groundItems } from './grounding';
 import type { ExtractionTurn, GraphRef } from '../../graph/model/types';
-import { EXAMPLE_NAMES, extractionRequest } from './extraction-request';
 import type { JobContext, JobPayload } from '../job-context';
+import { EXAMPLE_NAMES, extractionRequest } from './extraction-request';
+import { groundItems } from './grounding';
 import { parseExtraction } from './parse-extraction';
 
 export interface ExtractionJob extends JobPayload {
@@ -24,7 +24,7 @@ export async function extract({ job, client, report, ask, isAllowed }: JobContex
   const { items, dropped } = groundItems(parsed.items, turn, EXAMPLE_NAMES);
 
   if (!(await isAllowed())) return client.call('discardJob', report);
-  const source = { agentId: job.agentId, runId: job.runId ?? job.id, ...report.caller, time };
+  const source = { agentId: job.agentId, runId: job.runId ?? job.id, ...report.audience.caller, time };
   await client.call('commitExtraction', {
     ...report,
     merge: { graph, speaker, source, items, exclusiveRelations, redactSecrets },

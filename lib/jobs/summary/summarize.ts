@@ -37,7 +37,7 @@ function batchOf(turns: PastTurn[]): PastTurn[] {
 }
 
 export async function summarize({ job, client, report, ask }: JobContext<SummaryJob>): Promise<void> {
-  const { summary, turns } = await client.call('readFold', { ...job.payload, caller: report.caller });
+  const { summary, turns } = await client.call('readFold', { ...job.payload, audience: report.audience });
   const batch = batchOf(turns);
   const last = batch.at(-1);
   if (!last) return client.call('discardJob', report);

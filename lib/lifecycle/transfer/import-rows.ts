@@ -2,14 +2,15 @@ import { sql } from 'kysely';
 import { groupBy } from '../../common/collections';
 import { isRecord } from '../../common/json';
 import { maskDeep } from '../../common/secrets';
-import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
+import { audienceOf } from '../../memory/audience';
 import type { MemoryEvent } from '../../memory/events/event-types';
 import { appendEvents } from '../../memory/events/events';
 import { SUMMARY_KEY } from '../../memory/facts/fact-rules';
 import { historyTurns } from '../../memory/history/history';
-import { factsTable, type MemoryRef } from '../../memory/memory-ref';
 import { hasTurn, hidePausedTurns } from '../../memory/history/turn-index';
+import { factsTable, type MemoryRef } from '../../memory/memory-ref';
+import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
 import type { ExportedFact } from './export-format';
 
 /** A summary stands for all turns before its last, so it would hide those that the session has here and it never saw. */
@@ -19,7 +20,7 @@ async function wouldHideTurns(
   { key, value, sessionId, userId }: ExportedFact,
 ): Promise<boolean> {
   if (key !== SUMMARY_KEY || sessionId === null || !isRecord(value)) return false;
-  const turns = historyTurns(tx, { ...memory, scope: 'user' }, { sessionId, userId }, 0);
+  const turns = historyTurns(tx, memory, audienceOf({ scope: 'user' }, { sessionId, userId }), 0);
   return (
     (await turns.limit(1).executeTakeFirst()) !== undefined && !(await hasTurn(tx, memory, String(value.throughRunId)))
   );

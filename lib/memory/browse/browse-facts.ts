@@ -1,11 +1,15 @@
 import { sql } from 'kysely';
 import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
+import { type Audience, distinctionsOf } from '../audience';
 import { factOwner, ownedBy } from '../facts/fact-owner';
 import { toFact, VISIBLE_FACT } from '../facts/facts';
-import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
+import { factsTable, type MemoryRef } from '../memory-ref';
 import type { FactOwnerView, FactView, Page, SearchQuery } from './browse-types';
 import { pageOf } from './paging';
+
+/** The column that holds the id, and the one that is left empty. */
+const HOLDER_COLUMNS = { user: ['user_id', 'session_id'], session: ['session_id', 'user_id'] } as const;
 
 export interface FactQuery extends SearchQuery {
   hidden: boolean;
@@ -13,13 +17,13 @@ export interface FactQuery extends SearchQuery {
 
 /** The sessions or users that have facts under the current scope, by id. Token counters make that all who talked. */
 export async function browseFactOwners(db: Db, memory: MemoryRef, query: SearchQuery): Promise<Page<FactOwnerView>> {
-  const [id, unused] =
-    memory.scope === 'user' ? (['user_id', 'session_id'] as const) : (['session_id', 'user_id'] as const);
+  const { holder } = distinctionsOf(memory);
+  const [id, unused] = HOLDER_COLUMNS[holder];
   const rows = await db
     .selectFrom(factsTable(memory))
     .select([sql.ref<string>(id).as('id'), sql<number>`count(case when ${VISIBLE_FACT} then 1 end)`.as('facts')])
     .where('agent_id', '=', memory.agentId)
-    .where('scope', '=', memory.scope)
+    .where('scope', '=', holder)
     .where(unused, '=', '')
     .where(id, '>', query.cursor ?? '')
     .where(anyColumnContains([id], query.search))
@@ -34,13 +38,13 @@ export async function browseFactOwners(db: Db, memory: MemoryRef, query: SearchQ
 export async function browseFacts(
   db: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   query: FactQuery,
 ): Promise<Page<FactView>> {
   const rows = await db
     .selectFrom(factsTable(memory))
     .select(['key', 'kind', 'value', 'updated_at'])
-    .where(ownedBy(factOwner(memory, caller)))
+    .where(ownedBy(factOwner(memory, audience)))
     .where('key', '>', query.cursor ?? '')
     .where(anyColumnContains(['key', 'kind', 'value'], query.search))
     .$if(!query.hidden, (select) => select.where(VISIBLE_FACT))

@@ -1,6 +1,7 @@
 import { headOf } from '../../common/text';
 import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
+import { distinctionsOf } from '../audience';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 import type { Page, SearchQuery, SessionView } from './browse-types';
 import { numericCursor, pageOf } from './paging';
@@ -23,7 +24,9 @@ async function glimpseOf(db: Db, memory: MemoryRef, position: number): Promise<P
 
 /** The agent's histories, the one last written first. Under User scope each user of a session has their own. */
 export async function browseSessions(db: Db, memory: MemoryRef, query: SearchQuery): Promise<Page<SessionView>> {
-  const history: ('user_id' | 'session_id')[] = memory.scope === 'user' ? ['user_id', 'session_id'] : ['session_id'];
+  const history: ('user_id' | 'session_id')[] = distinctionsOf(memory).historyByUser
+    ? ['user_id', 'session_id']
+    : ['session_id'];
   const rows = await db
     .selectFrom('_am_turns')
     .select(history)

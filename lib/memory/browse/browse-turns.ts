@@ -2,9 +2,10 @@ import { cutWithMarker } from '../../common/text';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
+import { type Audience, distinctionsOf } from '../audience';
 import { toEvent } from '../events/event-rows';
 import type { EventMethod, MemoryEvent } from '../events/event-types';
-import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
+import { eventsTable, type MemoryRef } from '../memory-ref';
 import { listReviews } from '../reviews/reviews';
 import type { Page, PageQuery, TurnView } from './browse-types';
 import { numericCursor, pageOf } from './paging';
@@ -35,13 +36,14 @@ function shortened(event: MemoryEvent): MemoryEvent {
 export async function browseTurns(
   storage: Storage,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   query: TurnQuery,
 ): Promise<Page<TurnView>> {
   const { db } = storage;
   const ofStore = db.selectFrom('_am_turns').where('store', '=', memory.eventsStore);
-  let select = ofStore.where('agent_id', '=', memory.agentId).where('session_id', '=', caller.sessionId);
-  if (memory.scope === 'user') select = select.where('user_id', caller.userId === null ? 'is' : '=', caller.userId);
+  let select = ofStore.where('agent_id', '=', memory.agentId).where('session_id', '=', audience.history.sessionId);
+  const { userId } = audience.history;
+  if (distinctionsOf(memory).historyByUser) select = select.where('user_id', userId === null ? 'is' : '=', userId);
   if (query.runId !== undefined) {
     select = select.where('position', '<=', ofStore.select('position').where('run_id', '=', query.runId));
   }

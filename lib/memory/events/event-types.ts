@@ -30,7 +30,15 @@ interface ToolCallRef {
 export interface EventContents {
   /** `imported` marks messages added by a flow; `callerRunId`, the orchestrator's run of a sub-agent's turn. */
   'agent.request': { text: string; name?: string; imported?: true; callerRunId?: string };
-  'agent.response': { text: string; name?: string; imported?: true; iterations?: number; usage?: Usage };
+  'agent.response': {
+    text: string;
+    name?: string;
+    imported?: true;
+    iterations?: number;
+    usage?: Usage;
+    /** Under `promptCache`, how many earlier turns the window held. */
+    windowTurns?: number;
+  };
   'agent.warning': { message: string };
   'agent.error': { code: ErrorCode; message: string };
   'model.call': {

@@ -4,10 +4,11 @@ import { batchesOf } from '../../common/batches';
 import { maskDeep } from '../../common/secrets';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
+import type { Audience } from '../audience';
+import { indexTurns } from '../history/turn-index';
+import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
 import { toEvent } from './event-rows';
 import type { EventBody, EventMethod, MemoryEvent, NewEvent, SequencedEvent } from './event-types';
-import { type Caller, eventsTable, historyUser, type MemoryRef } from '../memory-ref';
-import { indexTurns } from '../history/turn-index';
 
 const EVENTS_PER_INSERT = 200;
 
@@ -70,11 +71,15 @@ export interface EventQuery {
 }
 
 /** The session's latest events, oldest first. */
-export async function listEvents(db: Db, memory: MemoryRef, caller: Caller, query: EventQuery): Promise<MemoryEvent[]> {
+export async function listEvents(
+  db: Db,
+  memory: MemoryRef,
+  { history }: Audience,
+  query: EventQuery,
+): Promise<MemoryEvent[]> {
   const ofAgent = db.selectFrom(eventsTable(memory)).where('agent_id', '=', memory.agentId);
-  let select = ofAgent.where('session_id', '=', caller.sessionId);
-  const userId = historyUser(memory, caller);
-  if (userId !== null) select = select.where('user_id', '=', userId);
+  let select = ofAgent.where('session_id', '=', history.sessionId);
+  if (history.userId !== null) select = select.where('user_id', '=', history.userId);
   if (query.method) select = select.where('method', '=', query.method);
   if (query.before && 'time' in query.before) select = select.where('time', '<', query.before.time);
   else if (query.before) {

@@ -6,9 +6,10 @@ import type { Json } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
 import type { Storage } from '../../storage/storage';
 import type { Db, FactRow } from '../../storage/tables';
-import { type FactOwner, factOwner, ownedBy } from './fact-owner';
+import type { Audience } from '../audience';
+import { factsTable, type MemoryRef } from '../memory-ref';
+import { type FactOwner, factOwner, ownedBy, summaryOwner } from './fact-owner';
 import { checkFact, type Fact, type FactInput, SUMMARY_KEY, USAGE_KEY } from './fact-rules';
-import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
 
 export const VISIBLE_FACT = sql<boolean>`substr(key, 1, 2) <> '__'`;
 
@@ -83,16 +84,16 @@ export async function setFacts(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   inputs: FactInput[],
 ): Promise<Fact[]> {
-  const owner = factOwner(memory, caller);
+  const owner = factOwner(memory, audience);
   const facts = inputs.map((input) => checkFact(input, memory.redactSecrets));
   const distinct = [...new Map(facts.map((fact) => [fact.key, fact])).values()];
   if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
   await lockFacts(storage, tx, memory, owner);
   for (const alike of groupBy(distinct, ({ key }) => key === SUMMARY_KEY).values()) {
-    await putFacts(tx, memory, ownerOfKey(memory, caller, alike[0]?.key ?? ''), alike, caller.userId);
+    await putFacts(tx, memory, ownerOfKey(memory, audience, alike[0]?.key ?? ''), alike, audience.caller.userId);
   }
   const { count } = await tx
     .selectFrom(factsTable(memory))
@@ -104,32 +105,32 @@ export async function setFacts(
   return facts;
 }
 
-function ownerOfKey(memory: MemoryRef, caller: Caller, key: string): FactOwner {
-  const owner = factOwner(memory, caller);
-  return key === SUMMARY_KEY ? { ...owner, scope: 'session', session_id: caller.sessionId } : owner;
+function ownerOfKey(memory: MemoryRef, audience: Audience, key: string): FactOwner {
+  return (key === SUMMARY_KEY ? summaryOwner : factOwner)(memory, audience);
 }
 
-export function getFact(db: Db, memory: MemoryRef, caller: Caller, key: string): Promise<Fact | null> {
-  return readFact(db, memory, ownerOfKey(memory, caller, key), key);
+export function getFact(db: Db, memory: MemoryRef, audience: Audience, key: string): Promise<Fact | null> {
+  return readFact(db, memory, ownerOfKey(memory, audience, key), key);
 }
 
-export async function deleteFact(db: Db, memory: MemoryRef, caller: Caller, key: string): Promise<boolean> {
+export async function deleteFact(db: Db, memory: MemoryRef, audience: Audience, key: string): Promise<boolean> {
   const { numDeletedRows } = await db
     .deleteFrom(factsTable(memory))
-    .where(ownedBy(ownerOfKey(memory, caller, key)))
+    .where(ownedBy(ownerOfKey(memory, audience, key)))
     .where('key', '=', key)
     .executeTakeFirst();
   return numDeletedRows > 0;
 }
 
 /** The caller's facts by key. With `hidden`, also the `__` keys and this session's summary. */
-export async function listFacts(db: Db, memory: MemoryRef, caller: Caller, hidden: boolean): Promise<Fact[]> {
+export async function listFacts(db: Db, memory: MemoryRef, audience: Audience, hidden: boolean): Promise<Fact[]> {
   const all = db
     .selectFrom(factsTable(memory))
     .select(['key', 'kind', 'value'])
-    .where(ownedBy(factOwner(memory, caller)))
+    .where(ownedBy(factOwner(memory, audience)))
     .orderBy('key');
   const facts = (await (hidden ? all : all.where(VISIBLE_FACT)).execute()).map(toFact);
-  const summary = hidden && memory.scope === 'user' ? await getFact(db, memory, caller, SUMMARY_KEY) : null;
+  const isListed = facts.some(({ key }) => key === SUMMARY_KEY);
+  const summary = hidden && !isListed ? await getFact(db, memory, audience, SUMMARY_KEY) : null;
   return summary ? [summary, ...facts] : facts;
 }

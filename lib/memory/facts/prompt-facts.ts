@@ -1,10 +1,11 @@
 import { LIMITS } from '../../common/limits';
 import { asData } from '../../common/prompt-block';
 import type { Db } from '../../storage/tables';
+import type { Audience } from '../audience';
+import { factsTable, type MemoryRef } from '../memory-ref';
 import { factOwner, ownedBy } from './fact-owner';
 import type { Fact } from './fact-rules';
 import { toFact, VISIBLE_FACT } from './facts';
-import { type Caller, factsTable, type MemoryRef } from '../memory-ref';
 
 const PAGE = 200;
 
@@ -20,10 +21,10 @@ function lineOf({ key, kind, value }: Fact): string {
 }
 
 /** The facts that the model may see, as many of the most recently written as fit. */
-export async function readPromptFacts(db: Db, memory: MemoryRef, caller: Caller): Promise<PromptFacts> {
+export async function readPromptFacts(db: Db, memory: MemoryRef, audience: Audience): Promise<PromptFacts> {
   const visible = db
     .selectFrom(factsTable(memory))
-    .where(ownedBy(factOwner(memory, caller)))
+    .where(ownedBy(factOwner(memory, audience)))
     .where(VISIBLE_FACT);
   const lines: string[] = [];
   let chars = 0;

@@ -1,7 +1,8 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { Db, Tables } from '../../storage/tables';
+import type { Audience } from '../audience';
 import type { EventBody, EventMethod } from '../events/event-types';
-import { type Caller, eventsTable, historyUser, type MemoryRef } from '../memory-ref';
+import { eventsTable, type MemoryRef } from '../memory-ref';
 
 const TURNS_PER_PAGE = 100;
 
@@ -30,7 +31,7 @@ export interface HistoryWindow {
 export function historyTurns(
   db: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   after: number,
 ): SelectQueryBuilder<Tables, '_am_turns', TurnEntry> {
   const turns = db
@@ -38,10 +39,10 @@ export function historyTurns(
     .select(['run_id as runId', 'position', 'messages'])
     .where('store', '=', memory.eventsStore)
     .where('agent_id', '=', memory.agentId)
-    .where('session_id', '=', caller.sessionId)
+    .where('session_id', '=', audience.history.sessionId)
     .where('position', '>', after)
     .where('state', '=', 'history');
-  const userId = historyUser(memory, caller);
+  const userId = audience.history.userId;
   return userId === null ? turns : turns.where('user_id', '=', userId);
 }
 
@@ -93,7 +94,7 @@ export function charsOf(turn: PastTurn): number {
 export async function readHistory(
   db: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   window: HistoryWindow,
 ): Promise<PastTurn[]> {
   const newestFirst: PastTurn[] = [];
@@ -101,7 +102,7 @@ export async function readHistory(
   let before = Number.MAX_SAFE_INTEGER;
   while (messages > 0 && chars >= 0) {
     const limit = Math.min(messages, TURNS_PER_PAGE);
-    const page = await historyTurns(db, memory, caller, window.after)
+    const page = await historyTurns(db, memory, audience, window.after)
       .where('position', '<', before)
       .orderBy('position', 'desc')
       .limit(limit)

@@ -4,11 +4,12 @@ import { enqueueJobs } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
+import type { Audience } from '../audience';
 import { summaryOwner } from '../facts/fact-owner';
 import { SUMMARY_KEY } from '../facts/fact-rules';
 import { lockFacts, putFacts, readFact } from '../facts/facts';
+import { factsTable, type MemoryRef } from '../memory-ref';
 import { historyTurns, type PastTurn, readTurns, type TurnEntry, turnsHolding } from './history';
-import { type Caller, factsTable, historyUser, type MemoryRef } from '../memory-ref';
 
 const MAX_TURNS_PER_FOLD = 40;
 
@@ -25,8 +26,8 @@ export interface SummaryJob {
   keep: number;
 }
 
-export async function readSummary(db: Db, memory: MemoryRef, caller: Caller): Promise<Summary> {
-  const value = (await readFact(db, memory, summaryOwner(memory, caller), SUMMARY_KEY))?.value;
+export async function readSummary(db: Db, memory: MemoryRef, audience: Audience): Promise<Summary> {
+  const value = (await readFact(db, memory, summaryOwner(memory, audience), SUMMARY_KEY))?.value;
   if (!isRecord(value) || typeof value.text !== 'string' || typeof value.throughRunId !== 'string') {
     return { text: typeof value === 'string' ? value : '', throughRunId: null, position: 0 };
   }
@@ -44,10 +45,10 @@ export async function readSummary(db: Db, memory: MemoryRef, caller: Caller): Pr
 async function foldableTurns(
   db: Db,
   { memory, keep }: SummaryJob,
-  caller: Caller,
+  audience: Audience,
   after: number,
 ): Promise<TurnEntry[]> {
-  const unfolded = historyTurns(db, memory, caller, after);
+  const unfolded = historyTurns(db, memory, audience, after);
   // The latest turn may still be running.
   const messages = Math.max(keep, 1);
   const kept = turnsHolding(await unfolded.orderBy('position', 'desc').limit(messages).execute(), messages);
@@ -59,20 +60,20 @@ async function foldableTurns(
 }
 
 /** Queues a fold once a batch of messages is waiting for one, unless one is queued already. */
-export async function queueFoldIfDue(storage: Storage, tx: Db, job: SummaryJob, caller: Caller): Promise<boolean> {
+export async function queueFoldIfDue(storage: Storage, tx: Db, job: SummaryJob, audience: Audience): Promise<boolean> {
   const { memory, keep } = job;
-  const turns = await foldableTurns(tx, job, caller, (await readSummary(tx, memory, caller)).position);
+  const turns = await foldableTurns(tx, job, audience, (await readSummary(tx, memory, audience)).position);
   const batch = Math.min(Math.max(4, Math.ceil(keep / 2)), MAX_TURNS_PER_FOLD);
   if (turns.reduce((sum, turn) => sum + turn.messages, 0) < batch) return false;
   const { agentId } = memory;
-  const queue = keyOf('summary', memory.eventsStore, agentId, caller.sessionId, historyUser(memory, caller));
+  const queue = keyOf('summary', memory.eventsStore, agentId, audience.history.sessionId, audience.history.userId);
   const queued = await tx.selectFrom('_am_jobs').select('state').where('queue', '=', queue).execute();
   if (queued.some(({ state }) => state === 'pending')) return false;
   // The new job takes over the work of a failed one.
   if (queued.length > 0) await tx.deleteFrom('_am_jobs').where('queue', '=', queue).execute();
   const runId = turns.at(-1)?.runId ?? null;
   await enqueueJobs(storage, tx, [
-    { kind: 'summary', queue, agentId, ownerId: agentId, ...caller, runId, payload: job },
+    { kind: 'summary', queue, agentId, ownerId: agentId, ...audience.caller, runId, payload: job },
   ]);
   return true;
 }
@@ -80,10 +81,10 @@ export async function queueFoldIfDue(storage: Storage, tx: Db, job: SummaryJob, 
 export async function readFold(
   db: Db,
   job: SummaryJob,
-  caller: Caller,
+  audience: Audience,
 ): Promise<{ summary: Summary; turns: PastTurn[] }> {
-  const summary = await readSummary(db, job.memory, caller);
-  const runIds = (await foldableTurns(db, job, caller, summary.position)).map((turn) => turn.runId);
+  const summary = await readSummary(db, job.memory, audience);
+  const runIds = (await foldableTurns(db, job, audience, summary.position)).map((turn) => turn.runId);
   return { summary, turns: await readTurns(db, job.memory, runIds) };
 }
 
@@ -99,21 +100,21 @@ export async function writeFold(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   fold: Fold,
 ): Promise<boolean> {
-  const owner = summaryOwner(memory, caller);
+  const owner = summaryOwner(memory, audience);
   await lockFacts(storage, tx, memory, owner);
-  if ((await readSummary(tx, memory, caller)).throughRunId !== fold.afterRunId) return false;
+  if ((await readSummary(tx, memory, audience)).throughRunId !== fold.afterRunId) return false;
   const value = { text: memory.redactSecrets ? maskSecrets(fold.text) : fold.text, throughRunId: fold.throughRunId };
   await putFacts(tx, memory, owner, [{ key: SUMMARY_KEY, kind: 'summary', value }], null);
   return true;
 }
 
 /** Deletes the jobs first, so that a fold that is running cannot bring the summary back. */
-export async function deleteSummary(tx: Db, memory: MemoryRef, caller: Caller): Promise<void> {
-  const session = { agent_id: memory.agentId, session_id: caller.sessionId };
-  const userId = historyUser(memory, caller);
+export async function deleteSummary(tx: Db, memory: MemoryRef, audience: Audience): Promise<void> {
+  const session = { agent_id: memory.agentId, session_id: audience.history.sessionId };
+  const userId = audience.history.userId;
   const whose = userId === null ? session : { ...session, user_id: userId };
   await tx
     .deleteFrom('_am_jobs')

@@ -2,9 +2,10 @@ import { sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
 import type { Storage } from '../../storage/storage';
 import type { Db, TurnRow } from '../../storage/tables';
+import { audienceOf } from '../audience';
 import { toEvent } from '../events/event-rows';
 import type { SequencedEvent } from '../events/event-types';
-import { eventsTable, historyUser, type MemoryRef } from '../memory-ref';
+import { eventsTable, type MemoryRef } from '../memory-ref';
 import { indexMessages, type SearchableMessage, unindexRuns } from '../recall/search-index';
 
 /** What an event makes of its turn. `hidden` never replaces another state; undefined leaves the turn alone. */
@@ -103,7 +104,7 @@ async function clearTurns(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
-  event: SequencedEvent,
+  event: SequencedEvent & { method: 'history.clear' },
   isImport: boolean,
 ): Promise<void> {
   let update = tx
@@ -113,7 +114,8 @@ async function clearTurns(
     .where('agent_id', '=', memory.agentId)
     .where('session_id', '=', event.sessionId)
     .where('state', '=', 'history');
-  const userId = historyUser(memory, event);
+  // Under the scope of its own time, which an imported clear need not share with this memory.
+  const { userId } = audienceOf(event.content, event).history;
   if (userId !== null) update = update.where('user_id', '=', userId);
   // An old clear has no say over what was said here since.
   if (isImport) update = update.where('time', '<=', event.time);
@@ -133,7 +135,7 @@ export async function indexTurns(
   for (const [index, event] of events.entries()) {
     if (event.method !== 'history.clear') continue;
     await advanceTurns(storage, tx, memory, events.slice(start, index));
-    await clearTurns(storage, tx, { ...memory, scope: event.content.scope }, event, isImport);
+    await clearTurns(storage, tx, memory, event, isImport);
     start = index + 1;
   }
   await advanceTurns(storage, tx, memory, events.slice(start));

@@ -2,14 +2,21 @@ import { sql } from 'kysely';
 import { topKeys } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
-import { userRequired } from '../facts/fact-owner';
-import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
+import { type Audience, holderOf } from '../audience';
+import { eventsTable, type MemoryRef } from '../memory-ref';
 import { messageIdOf, scopeKey, tokenOf } from './index-keys';
 import { type Period, periodIn } from './named-period';
 import { PASSAGE_CHARS, passageOf } from './passage';
 import { queryTermsOf } from './query-terms';
-import { type Candidate, type Matches, type Place, placeKey, scorePlaces, shortlist } from './rank-messages';
-import { termWeight } from './rank-messages';
+import {
+  type Candidate,
+  type Matches,
+  type Place,
+  placeKey,
+  scorePlaces,
+  shortlist,
+  termWeight,
+} from './rank-messages';
 import { type Speaker, speakerBoostFor } from './speaker-boost';
 
 /** A term in more messages than this says little, so only its newest are read. */
@@ -43,10 +50,9 @@ interface Scope {
   length: number;
 }
 
-async function scopeOf({ db }: Storage, memory: MemoryRef, caller: Caller): Promise<Scope | undefined> {
-  const id = memory.scope === 'user' ? caller.userId : caller.sessionId;
-  if (id === null) throw userRequired();
-  const key = scopeKey(memory, memory.scope, id);
+async function scopeOf({ db }: Storage, memory: MemoryRef, audience: Audience): Promise<Scope | undefined> {
+  const { scope, id } = holderOf(audience);
+  const key = scopeKey(memory, scope, id);
   return (await sql<Scope>`select id, messages, length from _am_scopes where key = ${key}`.execute(db)).rows[0];
 }
 
@@ -126,11 +132,11 @@ function withinBudget(
 export async function recall(
   storage: Storage,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   request: RecallQuery,
 ): Promise<RecalledMessage[]> {
   const { query, limit, budget } = request;
-  const scope = await scopeOf(storage, memory, caller);
+  const scope = await scopeOf(storage, memory, audience);
   if (!scope) return [];
   const [terms, period] = [queryTermsOf(query), periodIn(query)];
   const matches = await findMatches(storage, scope, terms, period);
@@ -145,7 +151,7 @@ export async function recall(
   const scores = new Map<number, number>();
   for (const finalist of finalists) {
     // Under User scope, a neighbour in the session may be another user's.
-    if (excluded.has(finalist.run_id) || (memory.scope === 'user' && finalist.user_scope !== scope.id)) continue;
+    if (excluded.has(finalist.run_id) || ![finalist.session_scope, finalist.user_scope].includes(scope.id)) continue;
     scores.set(finalist.seq, (placeScores.get(placeKey(finalist)) ?? 0) * speakerBoost(finalist));
   }
   const best = topKeys(scores, budget === undefined ? limit : 2 * limit);

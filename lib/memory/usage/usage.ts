@@ -1,23 +1,24 @@
 import { isRecord } from '../../common/json';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
+import type { Audience } from '../audience';
 import type { EventBody } from '../events/event-types';
 import { factOwner } from '../facts/fact-owner';
 import { USAGE_KEY } from '../facts/fact-rules';
 import { lockFacts, putFacts, readFact } from '../facts/facts';
-import type { Caller, MemoryRef } from '../memory-ref';
+import type { MemoryRef } from '../memory-ref';
 
 /** Adds the model calls among `events` to the caller's token counters. */
 export async function countUsage(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
-  caller: Caller,
+  audience: Audience,
   events: EventBody[],
 ): Promise<void> {
   const calls = events.flatMap((event) => (event.method === 'model.call' ? [event.content.usage] : []));
   if (calls.length === 0) return;
-  const owner = factOwner(memory, caller);
+  const owner = factOwner(memory, audience);
   await lockFacts(storage, tx, memory, owner);
   const stored = (await readFact(tx, memory, owner, USAGE_KEY))?.value;
   const before = (counter: string): number => (isRecord(stored) && Number(stored[counter])) || 0;

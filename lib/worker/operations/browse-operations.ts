@@ -2,9 +2,8 @@ import { browseFactOwners, browseFacts, type FactQuery } from '../../memory/brow
 import { browseSessions } from '../../memory/browse/browse-sessions';
 import { browseTrace, browseTurns, type TurnQuery } from '../../memory/browse/browse-turns';
 import type { PageQuery, SearchQuery } from '../../memory/browse/browse-types';
-import type { MemoryRef } from '../../memory/memory-ref';
+import type { Conversation, MemoryRef } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
-import type { Conversation } from './record';
 
 /** What the panel reads, a page at a time. */
 export const browseOperations = {
@@ -12,13 +11,13 @@ export const browseOperations = {
     browseFactOwners(storage.db, request.memory, request),
 
   browseFacts: (storage: Storage, request: Conversation & FactQuery) =>
-    browseFacts(storage.db, request.memory, request.caller, request),
+    browseFacts(storage.db, request.memory, request.audience, request),
 
   browseSessions: (storage: Storage, request: { memory: MemoryRef } & SearchQuery) =>
     browseSessions(storage.db, request.memory, request),
 
   browseTurns: (storage: Storage, request: Conversation & TurnQuery) =>
-    browseTurns(storage, request.memory, request.caller, request),
+    browseTurns(storage, request.memory, request.audience, request),
 
   browseTrace: (storage: Storage, request: { memory: MemoryRef; runId: string } & PageQuery) =>
     browseTrace(storage.db, request.memory, request),

@@ -2,8 +2,10 @@ import type { Operation } from '../protocol';
 import { browseOperations } from './browse-operations';
 import { graphOperations } from './graph-operations';
 import { jobOperations } from './job-operations';
+import { learningOperations } from './learning-operations';
 import { lifecycleOperations } from './lifecycle-operations';
 import { memoryOperations } from './memory-operations';
+import { recallOperations } from './recall-operations';
 import { storeOperations } from './store-operations';
 import { turnOperations } from './turn-operations';
 
@@ -13,6 +15,8 @@ export const operations = {
   ...turnOperations,
   ...memoryOperations,
   ...jobOperations,
+  ...learningOperations,
+  ...recallOperations,
   ...graphOperations,
   ...lifecycleOperations,
   ...browseOperations,

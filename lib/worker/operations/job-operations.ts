@@ -1,9 +1,8 @@
-import { type Merge, mergeGraph } from '../../graph/merge/merge-graph';
-import type { DroppedItem } from '../../graph/model/types';
 import type { EventBody } from '../../memory/events/event-types';
 import { eventsOf } from '../../memory/events/events';
 import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/history/summary';
 import { hasTurn } from '../../memory/history/turn-index';
+import type { Conversation } from '../../memory/memory-ref';
 import {
   claimJob,
   completeJob,
@@ -16,9 +15,7 @@ import {
 } from '../../storage/jobs';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { type Conversation, record } from './record';
-
-const MAX_DROPPED_IN_EVENT = 20;
+import { record } from './record';
 
 /** A job's outcome. `events` are its model calls so far. */
 export interface JobReport extends Conversation {
@@ -26,11 +23,11 @@ export interface JobReport extends Conversation {
   events: EventBody[];
 }
 
-async function recordJob(storage: Storage, tx: Db, report: JobReport, outcome: EventBody[]): Promise<void> {
+export async function recordJob(storage: Storage, tx: Db, report: JobReport, outcome: EventBody[]): Promise<void> {
   const { runId } = report.job;
   // Retention may have taken the turn meanwhile, and would never come back for more of its events.
   const liveRunId = runId !== null && (await hasTurn(tx, report.memory, runId)) ? runId : null;
-  await record(storage, tx, report, eventsOf(report.caller, liveRunId, [...report.events, ...outcome]));
+  await record(storage, tx, report, eventsOf(report.audience.caller, liveRunId, [...report.events, ...outcome]));
 }
 
 export const jobOperations = {
@@ -66,26 +63,15 @@ export const jobOperations = {
     });
   },
 
-  commitExtraction: (storage: Storage, report: JobReport & { merge: Merge; dropped: DroppedItem[] }): Promise<void> =>
-    completeJob(storage, report.job, async (tx) => {
-      const graphOf = report.merge.graph.agentId;
-      const merged = await mergeGraph(storage, tx, report.merge);
-      const dropped = [...report.dropped, ...merged.dropped].slice(0, MAX_DROPPED_IN_EVENT);
-      await recordJob(storage, tx, report, [
-        { method: 'graph.merge', content: { graphOf, counts: { ...merged.counts }, dropped } },
-      ]);
-      storage.announce({ agentId: graphOf, topic: 'graph' });
-    }),
-
-  readFold: (storage: Storage, request: Conversation & SummaryJob) => readFold(storage.db, request, request.caller),
+  readFold: (storage: Storage, request: Conversation & SummaryJob) => readFold(storage.db, request, request.audience),
 
   /** Also queues the next fold, if a batch is still waiting. */
   commitFold: (storage: Storage, report: JobReport & SummaryJob & { fold: Fold; messages: number }): Promise<void> =>
     completeJob(storage, report.job, async (tx) => {
-      const { memory, caller, keep, fold, messages } = report;
-      const written = await writeFold(storage, tx, memory, caller, fold);
+      const { memory, audience, keep, fold, messages } = report;
+      const written = await writeFold(storage, tx, memory, audience, fold);
       const folded: EventBody = { method: 'memory.summary', content: { throughRunId: fold.throughRunId, messages } };
       await recordJob(storage, tx, report, written ? [folded] : []);
-      await queueFoldIfDue(storage, tx, { memory, keep }, caller);
+      await queueFoldIfDue(storage, tx, { memory, keep }, audience);
     }),
 };

@@ -3,14 +3,13 @@ import { type EventQuery, eventsOf, listEvents } from '../../memory/events/event
 import type { Fact, FactInput } from '../../memory/facts/fact-rules';
 import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/facts';
 import { historyTurns, readTurns } from '../../memory/history/history';
-import type { MemoryRef } from '../../memory/memory-ref';
-import { recall, type RecalledMessage, type RecallQuery } from '../../memory/recall/recall';
-import { abandonRun, answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews/reviews';
 import { deleteSummary } from '../../memory/history/summary';
+import type { Conversation, MemoryRef } from '../../memory/memory-ref';
+import { abandonRun, answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews/reviews';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { type Conversation, record } from './record';
+import { record } from './record';
 import { type FollowUp, queueFollowUp } from './turn-operations';
 
 const MAX_KEYS_IN_EVENT = 20;
@@ -27,7 +26,7 @@ function changeFacts<T>(
   return storage.transaction(async (tx) => {
     if (change.turn) await storage.leases.check(tx, change.turn.lease);
     const result = await work(tx);
-    const events = eventsOf(change.caller, change.turn?.runId ?? null, [{ method: 'memory.write', content }]);
+    const events = eventsOf(change.audience.caller, change.turn?.runId ?? null, [{ method: 'memory.write', content }]);
     if (result) await record(storage, tx, change, events);
     return result;
   });
@@ -40,16 +39,16 @@ export interface AddedMessages extends Conversation {
 }
 
 /** A flow often adds a question and its answer in two steps. They still make one turn. */
-async function joinOpenTurn(tx: Db, { memory, caller, events }: AddedMessages): Promise<NewEvent[]> {
+async function joinOpenTurn(tx: Db, { memory, audience, events }: AddedMessages): Promise<NewEvent[]> {
   const [first] = events;
   if (first?.method !== 'agent.response') return events;
-  const last = await historyTurns(tx, memory, caller, 0).orderBy('position', 'desc').limit(1).executeTakeFirst();
+  const last = await historyTurns(tx, memory, audience, 0).orderBy('position', 'desc').limit(1).executeTakeFirst();
   const [turn] = last?.messages === 1 ? await readTurns(tx, memory, [last.runId]) : [];
   const request = turn?.events[0];
   if (!turn || request?.method !== 'agent.request' || !request.content.imported) return events;
-  const own = await historyTurns(tx, memory, caller, 0)
+  const own = await historyTurns(tx, memory, audience, 0)
     .where('run_id', '=', turn.runId)
-    .where('user_id', caller.userId === null ? 'is' : '=', caller.userId)
+    .where('user_id', audience.caller.userId === null ? 'is' : '=', audience.caller.userId)
     .executeTakeFirst();
   return own ? events.map((event) => (event.runId === first.runId ? { ...event, runId: turn.runId } : event)) : events;
 }
@@ -58,23 +57,23 @@ export const memoryOperations = {
   setFacts(storage: Storage, change: FactChange & { facts: FactInput[] }): Promise<Fact[]> {
     const keys = change.facts.slice(0, MAX_KEYS_IN_EVENT).map((fact) => fact.key);
     return changeFacts(storage, change, { keys }, (tx) =>
-      setFacts(storage, tx, change.memory, change.caller, change.facts),
+      setFacts(storage, tx, change.memory, change.audience, change.facts),
     );
   },
 
   deleteFact: (storage: Storage, change: FactChange & { key: string }): Promise<boolean> =>
     changeFacts(storage, change, { keys: [change.key], deleted: true }, (tx) =>
-      deleteFact(tx, change.memory, change.caller, change.key),
+      deleteFact(tx, change.memory, change.audience, change.key),
     ),
 
-  getFact: (storage: Storage, { memory, caller, key }: Conversation & { key: string }): Promise<Fact | null> =>
-    getFact(storage.db, memory, caller, key),
+  getFact: (storage: Storage, { memory, audience, key }: Conversation & { key: string }): Promise<Fact | null> =>
+    getFact(storage.db, memory, audience, key),
 
-  listFacts: (storage: Storage, { memory, caller, hidden }: Conversation & { hidden: boolean }): Promise<Fact[]> =>
-    listFacts(storage.db, memory, caller, hidden),
+  listFacts: (storage: Storage, { memory, audience, hidden }: Conversation & { hidden: boolean }): Promise<Fact[]> =>
+    listFacts(storage.db, memory, audience, hidden),
 
   listEvents: (storage: Storage, request: Conversation & EventQuery): Promise<MemoryEvent[]> =>
-    listEvents(storage.db, request.memory, request.caller, request),
+    listEvents(storage.db, request.memory, request.audience, request),
 
   /** All sessions or none. The events carry their ids. */
   addMessages: (storage: Storage, { sessions }: { memory: MemoryRef; sessions: AddedMessages[] }): Promise<void> =>
@@ -85,18 +84,15 @@ export const memoryOperations = {
       }
     }),
 
-  recall: (storage: Storage, request: Conversation & RecallQuery): Promise<RecalledMessage[]> =>
-    recall(storage, request.memory, request.caller, request),
-
   clearHistory: (storage: Storage, conversation: Conversation): Promise<void> =>
     storage.transaction(async (tx) => {
-      const { memory, caller } = conversation;
-      await deleteSummary(tx, memory, caller);
+      const { memory, audience } = conversation;
+      await deleteSummary(tx, memory, audience);
       await record(
         storage,
         tx,
         conversation,
-        eventsOf(caller, null, [{ method: 'history.clear', content: { scope: memory.scope } }]),
+        eventsOf(audience.caller, null, [{ method: 'history.clear', content: { scope: memory.scope } }]),
       );
     }),
 
@@ -108,8 +104,8 @@ export const memoryOperations = {
 
   abandonRun: (
     storage: Storage,
-    { memory, caller, runId, error }: Conversation & { runId: string; error: EventContents['agent.error'] },
-  ) => abandonRun(storage, memory, { ...caller, runId }, error),
+    { memory, audience, runId, error }: Conversation & { runId: string; error: EventContents['agent.error'] },
+  ) => abandonRun(storage, memory, { ...audience.caller, runId }, error),
 
   claimDueRuns: (storage: Storage, { memory }: { memory: MemoryRef }) => claimDueRuns(storage, memory),
 };

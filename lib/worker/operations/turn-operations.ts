@@ -1,17 +1,17 @@
 import { maskDeep } from '../../common/secrets';
 import type { TimedEvent } from '../../memory/events/event-types';
 import { eventsOf } from '../../memory/events/events';
-import { historyUser } from '../../memory/memory-ref';
-import { type PromptFacts, readPromptFacts } from '../../memory/facts/prompt-facts';
-import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews/reviews';
 import { queueFoldIfDue } from '../../memory/history/summary';
+import type { Conversation } from '../../memory/memory-ref';
+import type { MemoryQuery } from '../../memory/memory-source';
+import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews/reviews';
 import { enqueueJobs, type NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { loadMemory, type MemoryQuery, type TurnMemory } from './load-memory';
-import { type Conversation, record } from './record';
+import { loadBlocks, loadMemory, reloadBlocks, type TurnMemory } from './load-memory';
+import { record } from './record';
 
 export interface FollowUp {
   jobs: NewJob[];
@@ -31,19 +31,19 @@ export interface TurnCommit extends Conversation {
 export async function queueFollowUp(
   storage: Storage,
   tx: Db,
-  { memory, caller }: Conversation,
+  { memory, audience }: Conversation,
   followUp: FollowUp,
 ): Promise<boolean> {
   const { jobs, keepUnfolded: keep } = followUp;
   const mask = (job: NewJob): NewJob => ({ ...job, payload: maskDeep(job.payload) });
   await enqueueJobs(storage, tx, memory.redactSecrets ? jobs.map(mask) : jobs);
-  const folding = keep !== undefined && (await queueFoldIfDue(storage, tx, { memory, keep }, caller));
+  const folding = keep !== undefined && (await queueFoldIfDue(storage, tx, { memory, keep }, audience));
   return folding || jobs.length > 0;
 }
 
 async function writeEvents(storage: Storage, tx: Db, commit: TurnCommit): Promise<void> {
   if (commit.unpause) await unpauseRun(tx, commit.runId);
-  await record(storage, tx, commit, eventsOf(commit.caller, commit.runId, commit.events));
+  await record(storage, tx, commit, eventsOf(commit.audience.caller, commit.runId, commit.events));
 }
 
 /**
@@ -52,12 +52,12 @@ async function writeEvents(storage: Storage, tx: Db, commit: TurnCommit): Promis
  */
 async function leaseSession(
   storage: Storage,
-  { memory, caller }: Conversation,
+  { memory, audience }: Conversation,
   nextInLine: Lease | null,
 ): Promise<{ lease: Lease } | { nextInLine: Lease | null }> {
   const { db, leases } = storage;
-  const key = keyOf('session', memory.eventsStore, memory.agentId, caller.sessionId, historyUser(memory, caller));
-  const subject = { agent_id: memory.agentId, session_id: caller.sessionId, user_id: caller.userId };
+  const key = keyOf('session', memory.eventsStore, memory.agentId, audience.history.sessionId, audience.history.userId);
+  const subject = { agent_id: memory.agentId, session_id: audience.history.sessionId, user_id: audience.caller.userId };
   const nextKey = `${key}:next`;
   const someoneWaits =
     storage.kind === 'postgres' &&
@@ -91,9 +91,8 @@ export const turnOperations = {
   },
 
   loadMemory,
-
-  promptFacts: (storage: Storage, { memory, caller }: Conversation): Promise<PromptFacts> =>
-    readPromptFacts(storage.db, memory, caller),
+  loadBlocks,
+  reloadBlocks,
 
   continueTurn: (storage: Storage, commit: TurnCommit): Promise<void> =>
     storage.transaction(async (tx) => {
@@ -104,9 +103,9 @@ export const turnOperations = {
   /** Commits the turn with its jobs or its pause, and frees the session. Returns whether there is new background work. */
   endTurn: (storage: Storage, commit: TurnCommit & { followUp?: FollowUp; pause?: Pause }): Promise<boolean> =>
     storage.leases.finish(commit.lease, async (tx) => {
-      const { memory, caller, runId, followUp, pause } = commit;
+      const { memory, audience, runId, followUp, pause } = commit;
       await writeEvents(storage, tx, commit);
-      if (pause) await pauseRun(storage, tx, memory, { ...caller, runId }, pause);
+      if (pause) await pauseRun(storage, tx, memory, { ...audience.caller, runId }, pause);
       return followUp ? queueFollowUp(storage, tx, commit, followUp) : false;
     }),
 

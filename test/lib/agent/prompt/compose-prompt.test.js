@@ -1,16 +1,25 @@
 const assert = require('node:assert/strict');
 const { composePrompt } = require('#lib/agent/prompt/compose-prompt');
+const { listText } = require('#lib/memory/memory-block');
+const { MEMORY_SOURCES } = require('#lib/worker/memory-sources');
 
 const padded = (label) => label.padEnd(500, '.');
 const turn = (label) => [{ role: 'user', content: padded(label) }];
+const block = (source, text) => {
+  const { label, priority, followsMessage } = MEMORY_SOURCES.find(({ name }) => name === source);
+  return { source, label, priority, followsMessage, text, supplied: {} };
+};
+const lines = [padded('NEWFACT'), padded('OLDFACT')];
+const list = { tag: 'facts', intro: '', lines, omitted: 0, noun: 'facts', countedAs: 'facts' };
 const parts = {
   instruction: 'INSTRUCTION',
-  memory: {
-    facts: { lines: [padded('NEWFACT'), padded('OLDFACT')], omitted: 0 },
-    summary: padded('SUMMARY'),
-    graphs: [{ text: padded('OWN') }, { text: padded('SHARED') }],
-    recalled: { text: padded('RECALLED'), ids: [] },
-  },
+  memory: [
+    { ...block('facts', listText(list)), list },
+    block('summary', padded('SUMMARY')),
+    block('graph', padded('OWN')),
+    block('graph', padded('SHARED')),
+    block('recall', padded('RECALLED')),
+  ],
   history: [turn('FIRST'), turn('SECOND')],
   current: turn('CURRENT'),
   now: new Date(),

@@ -1,0 +1,56 @@
+import { AgentError } from '../../../common/agent-error';
+import type { Json } from '../../../common/json';
+import { isHiddenKey } from '../../../memory/facts/fact-rules';
+import { fromLevel, type MemoryTool, targetOf } from './memory-tool';
+
+function visible(key: string): string {
+  if (isHiddenKey(key))
+    throw new AgentError('invalid-input', 'Keys that start with "__" are reserved. Use another key.');
+  return key;
+}
+
+export const readTool: MemoryTool<{ key?: string }> = {
+  name: 'memory_read',
+  description: 'Read one stored fact by its key, or all stored facts if no key is given.',
+  properties: { key: { type: 'string' } },
+  required: [],
+  isOffered: fromLevel('read'),
+  async run(agent, { key }, turn) {
+    const whose = targetOf(agent, turn);
+    const facts = key
+      ? [await agent.client.call('getFact', { ...whose, key: visible(key) })].filter((fact) => fact !== null)
+      : await agent.client.call('listFacts', { ...whose, hidden: false });
+    turn.journal.add({ method: 'memory.read', content: { key, found: facts.length } });
+    const found = facts.map((fact) => ({ ...fact }));
+    return key ? (found[0] ?? `No fact has the key "${key}".`) : found;
+  },
+};
+
+export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string }> = {
+  name: 'memory_write',
+  description:
+    'Store a lasting fact, such as a name or a preference, so that you know it later. Writing a key again replaces its value. Never store passwords or keys.',
+  properties: {
+    key: { type: 'string', description: 'A short name, such as home_city' },
+    value: { description: 'Text, a number or any other JSON' },
+    kind: { type: 'string', description: 'Such as profile, preference or fact' },
+  },
+  required: ['key', 'value'],
+  isOffered: fromLevel('write'),
+  async run(agent, { key, value, kind }, turn) {
+    await agent.client.call('setFacts', { ...targetOf(agent, turn), facts: [{ key: visible(key), value, kind }] });
+    return `Stored "${key}".`;
+  },
+};
+
+export const deleteTool: MemoryTool<{ key: string }> = {
+  name: 'memory_delete',
+  description: 'Delete a stored fact by its key.',
+  properties: { key: { type: 'string' } },
+  required: ['key'],
+  isOffered: fromLevel('delete'),
+  async run(agent, { key }, turn) {
+    const existed = await agent.client.call('deleteFact', { ...targetOf(agent, turn), key: visible(key) });
+    return existed ? `Deleted "${key}".` : `No fact has the key "${key}".`;
+  },
+};

@@ -1,0 +1,27 @@
+import type { Json, JsonObject } from '../../../common/json';
+import type { FactChange } from '../../../worker/operations/memory-operations';
+import { type AgentHandle, conversationWith } from '../../agent-handle';
+import type { TurnContext } from '../offered-tool';
+
+/** A built-in tool. `Input` is what its schema has checked. */
+export interface MemoryTool<Input = never> {
+  name: string;
+  description: string;
+  properties: JsonObject;
+  required: string[];
+  isOffered(agent: AgentHandle): boolean;
+  run(agent: AgentHandle, input: Input, turn: TurnContext): Promise<Json>;
+}
+
+const LEVELS = ['off', 'read', 'write', 'delete'] as const;
+
+/** Each level of `memoryTools` includes the one before. */
+export function fromLevel(level: (typeof LEVELS)[number]): (agent: AgentHandle) => boolean {
+  return ({ settings }) => LEVELS.indexOf(settings.memoryTools) >= LEVELS.indexOf(level);
+}
+
+/** Whose memory the turn's tools use. A change needs the turn's lease, and joins its trace. */
+export function targetOf(agent: AgentHandle, { journal }: TurnContext): Required<FactChange> {
+  const { caller, runId } = journal.state;
+  return { ...conversationWith(agent, caller), turn: { lease: journal.lease, runId } };
+}

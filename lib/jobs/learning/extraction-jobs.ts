@@ -1,0 +1,29 @@
+import type { AgentHandle } from '../../agent/agent-handle';
+import type { Caller } from '../../common/ids';
+import { distinctGraphs, writableOwners } from '../../deployment/graph-access';
+import type { ExtractionTurn } from '../../graph/model/types';
+import { conversationIn } from '../../memory/memory-ref';
+import type { NewJob } from '../../storage/jobs';
+import { keyOf } from '../../storage/key-of';
+import type { ExtractionJob } from './extract';
+import { cutTurn } from './extraction-request';
+
+export function extractionJobs(
+  agent: AgentHandle,
+  caller: Caller,
+  runId: string,
+  turn: ExtractionTurn,
+): NewJob<ExtractionJob>[] {
+  const { memory, learn, graphEnabled } = agent.settings;
+  if (!learn) return [];
+  const owners = distinctGraphs([...(graphEnabled ? [agent] : []), ...writableOwners(agent, caller.userId === null)]);
+  return owners.flatMap(({ settings: owner }) => {
+    const layer = conversationIn(owner.memory, caller, owner.graphScope).audience.graph.writes;
+    if (!layer) return [];
+    const { agentId: ownerId, redactSecrets } = owner.memory;
+    const graph = { agentId: ownerId, layer };
+    const payload = { memory, graph, turn: cutTurn(turn), exclusiveRelations: owner.exclusiveRelations, redactSecrets };
+    const queue = keyOf('graph', ownerId, layer.userId, layer.sessionId);
+    return [{ kind: 'extraction' as const, queue, agentId: memory.agentId, ownerId, ...caller, runId, payload }];
+  });
+}

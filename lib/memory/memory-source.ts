@@ -1,0 +1,42 @@
+import type { Storage } from '../storage/storage';
+import type { HistoryRequest } from './history/window';
+import type { SourceName, Supply } from './memory-block';
+import type { Conversation } from './memory-ref';
+
+/** What a turn asks of its memory. */
+export interface MemoryQuery extends Conversation {
+  query: string;
+  speaker: { userId: string | null; name: string | null };
+  history: HistoryRequest;
+  /** The kinds of memory that the agent has switched on. */
+  sources: SourceName[];
+  /** Characters for each source that chooses what to supply. */
+  budget: number;
+  /** Set when the memory is that of another agent, which shares it. */
+  ownerName?: string;
+}
+
+/** The query, and what the turn's history adds to it. */
+export interface SourceQuery extends MemoryQuery {
+  /** What was said last, which tells who "she" or "it" may be. */
+  recentText: string;
+  /** The turns that the model can see anyway. */
+  visibleRunIds: string[];
+}
+
+/** What may outdate a block during a turn: a tool has run, or turns had to leave the prompt. */
+export type Outdating = 'tools' | 'history';
+
+/** One kind of memory, as a prompt gets it. */
+export interface MemorySource {
+  name: SourceName;
+  /** What a warning calls it when it is left out. */
+  label: string;
+  /** Of a prompt that is too long, the lowest goes first. */
+  priority: number;
+  /** It depends on the message, so a prompt that is laid out for caching has it last. */
+  followsMessage: boolean;
+  outdatedBy?: Outdating;
+  /** Null when it has nothing to say. */
+  supply(storage: Storage, query: SourceQuery): Promise<Supply | null>;
+}

@@ -1,0 +1,8 @@
+import { graphSource } from '../graph/select/graph-source';
+import { factsSource } from '../memory/facts/facts-source';
+import { summarySource } from '../memory/history/summary-source';
+import type { MemorySource } from '../memory/memory-source';
+import { recallSource } from '../memory/recall/recall-source';
+
+/** Every kind of memory that a prompt can hold, in the order in which it stands there. */
+export const MEMORY_SOURCES: MemorySource[] = [factsSource, summarySource, graphSource, recallSource];
