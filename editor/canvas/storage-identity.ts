@@ -1,6 +1,5 @@
+import { EMBEDDED_FILE } from '../../nodes/agent-storage/properties';
 import { isEnvReference, nodeOfType, textOf } from './flow-nodes';
-
-export const EMBEDDED_FILE = 'agent-memory/memory.sqlite';
 
 /** Undefined for PostgreSQL. A blank storage is the embedded file. */
 function fileOf(storage: Red.Node | undefined): string | undefined {

@@ -1,14 +1,14 @@
+import { ACTION_PROPERTIES } from '../../nodes/agent-memory-action/properties';
 import { nodeOfType, textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
 import { italicWhenNamed } from './form/node-label';
 import { fillNodeSelect, reachableNodes } from './form/node-select';
-import { CONFIG_VERSION, isBlank, Properties } from './form/properties';
+import { isBlank, messagePropertyProblem, propertiesOf } from './form/properties';
 import { prepareAddressInputs } from './form/typed-inputs';
 import './agent-memory-action.css';
 
 const t = translatorFor('agent-memory-action');
-const property = new Properties(t);
 
 const ACTION_GROUPS = {
   facts: ['facts.set', 'facts.get', 'facts.list', 'facts.delete'],
@@ -47,21 +47,11 @@ RED.nodes.registerType('agent-memory-action', {
   category: 'agent',
   color: '#CCC0EC',
   icon: 'font-awesome/fa-database',
-  defaults: {
-    name: { value: '' },
-    configVersion: CONFIG_VERSION,
-    // One id, declared as a list: paste remaps it all the same, and the dialog does not take it for a config node.
-    agent: { ...property.checked('agent', '', agentProblem), type: 'agent[]' },
-    action: property.checked('action', '', (action) =>
-      isBlank(action) || ACTIONS.includes(textOf(action)) ? undefined : t('error.action'),
-    ),
-    sessionId: property.typed('sessionId', '', { optional: false }),
-    sessionIdType: { value: 'auto' },
-    userId: property.typed('userId', 'userId', { optional: true }),
-    userIdType: { value: 'msg' },
-    output: property.messageProperty('output', 'payload'),
-    learn: { value: false },
-  },
+  ...propertiesOf(t, ACTION_PROPERTIES, {
+    agent: agentProblem,
+    action: (action) => (isBlank(action) || ACTIONS.includes(textOf(action)) ? undefined : t('error.action')),
+    output: messagePropertyProblem,
+  }),
   inputs: 1,
   outputs: 1,
   paletteLabel: t('paletteLabel'),

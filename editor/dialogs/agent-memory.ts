@@ -1,13 +1,13 @@
 import { storeNameProblem, tableNameOf } from '../../lib/storage/store-name';
+import { MEMORY_PROPERTIES } from '../../nodes/agent-memory/properties';
 import { textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
-import { CONFIG_VERSION, Properties } from './form/properties';
-import { DEFAULT_STORES, storeOf } from './memory/store-names';
+import { propertiesOf } from './form/properties';
+import { storeOf } from './memory/store-names';
 import { StoresSection } from './memory/stores-section';
 
 const t = translatorFor('agent-memory');
-const property = new Properties(t);
 
 function eventsProblem(value: unknown, memory: Red.Node): string | undefined {
   const facts = textOf(DialogForm.currentValue(memory, 'facts'));
@@ -17,16 +17,7 @@ function eventsProblem(value: unknown, memory: Red.Node): string | undefined {
 
 RED.nodes.registerType('agent-memory', {
   category: 'config',
-  defaults: {
-    name: { value: '' },
-    configVersion: CONFIG_VERSION,
-    storage: property.config('storage', 'agent-storage', { required: false }),
-    facts: property.checked('facts', DEFAULT_STORES.facts, (value) => storeNameProblem(textOf(value))),
-    events: property.checked('events', DEFAULT_STORES.events, eventsProblem),
-    scope: property.choice('scope', ['session', 'user']),
-    retentionDays: property.number('retentionDays', 0, { min: 0 }),
-    redactSecrets: { value: true },
-  },
+  ...propertiesOf(t, MEMORY_PROPERTIES, { facts: (value) => storeNameProblem(textOf(value)), events: eventsProblem }),
   label() {
     return this.name || storeOf(this, 'facts');
   },

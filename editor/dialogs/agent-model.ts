@@ -1,11 +1,11 @@
+import { MODEL_PROPERTIES } from '../../nodes/agent-model/properties';
 import { textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
-import { CONFIG_VERSION, isBlank, Properties } from './form/properties';
+import { isBlank, propertiesOf } from './form/properties';
 import { prepareJsonInput } from './form/typed-inputs';
 
 const t = translatorFor('agent-model');
-const property = new Properties(t);
 
 const COMPATIBLE_SERVERS = {
   Ollama: 'http://localhost:11434/v1',
@@ -48,18 +48,10 @@ function suggestServers(form: DialogForm): void {
 
 RED.nodes.registerType('agent-model', {
   category: 'config',
-  defaults: {
-    name: { value: '' },
-    configVersion: CONFIG_VERSION,
-    provider: property.choice('provider', ['openai', 'openai-compatible']),
-    baseUrl: property.checked('baseUrl', '', baseUrlProblem),
-    model: property.checked('model', '', (value) => (isBlank(value) ? t('error.noModel') : undefined)),
-    temperature: property.number('temperature', '', { min: 0 }),
-    maxOutputTokens: property.number('maxOutputTokens', '', { min: 1, whole: true }),
-    maxPromptChars: property.number('maxPromptChars', 400_000, { min: 1, whole: true }),
-    concurrency: property.number('concurrency', 0, { min: 0, whole: true }),
-    extraBody: property.jsonObject('extraBody'),
-  },
+  ...propertiesOf(t, MODEL_PROPERTIES, {
+    baseUrl: baseUrlProblem,
+    model: (value) => (isBlank(value) ? t('error.noModel') : undefined),
+  }),
   credentials: { apiKey: { type: 'password' } },
   label() {
     return this.name || textOf(this.model) || t('paletteLabel');

@@ -1,12 +1,11 @@
+import { EMBEDDED_FILE, STORAGE_PROPERTIES } from '../../nodes/agent-storage/properties';
 import { textOf } from '../canvas/flow-nodes';
-import { EMBEDDED_FILE } from '../canvas/storage-identity';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
-import { CONFIG_VERSION, Properties } from './form/properties';
+import { propertiesOf } from './form/properties';
 import { type StorageDraft, testConnection, typedUrl } from './memory/store-api';
 
 const t = translatorFor('agent-storage');
-const property = new Properties(t);
 
 function draftIn(form: DialogForm): StorageDraft {
   return { id: form.node.id, engine: form.text('engine'), file: form.text('file'), url: typedUrl(form.text('url')) };
@@ -38,12 +37,7 @@ function showEngine(form: DialogForm): void {
 
 RED.nodes.registerType('agent-storage', {
   category: 'config',
-  defaults: {
-    name: { value: '' },
-    configVersion: CONFIG_VERSION,
-    engine: property.choice('engine', ['sqlite', 'postgres']),
-    file: { value: '' },
-  },
+  ...propertiesOf(t, STORAGE_PROPERTIES),
   credentials: { url: { type: 'password' } },
   label() {
     return this.name || (this.engine === 'postgres' ? t('option.engine.postgres') : textOf(this.file) || EMBEDDED_FILE);

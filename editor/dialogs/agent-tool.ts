@@ -1,13 +1,13 @@
 import { toolNameOf } from '../../lib/agent/tools/tool-names';
+import { TOOL_PROPERTIES } from '../../nodes/agent-tool/properties';
 import { idsOf, nodesOfType } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
 import { italicWhenNamed } from './form/node-label';
-import { CONFIG_VERSION, isBlank, parseJsonObject, Properties } from './form/properties';
+import { isBlank, parseJsonObject, propertiesOf } from './form/properties';
 import { ParametersEditor } from './tool/parameters-editor';
 
 const t = translatorFor('agent-tool');
-const property = new Properties(t);
 
 let parameters: ParametersEditor | undefined;
 
@@ -27,14 +27,7 @@ RED.nodes.registerType('agent-tool', {
   category: 'agent',
   color: '#CCC0EC',
   icon: 'font-awesome/fa-wrench',
-  defaults: {
-    name: { value: '' },
-    configVersion: CONFIG_VERSION,
-    description: { value: '' },
-    parameters: property.checked('parameters', '', parametersProblem),
-    timeout: property.number('timeout', 30, { min: 0, above: true }),
-    approval: { value: false },
-  },
+  ...propertiesOf(t, TOOL_PROPERTIES, { parameters: parametersProblem }),
   inputs: 0,
   outputs: 1,
   paletteLabel: t('paletteLabel'),

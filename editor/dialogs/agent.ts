@@ -1,7 +1,7 @@
 import { outputCount, usesOutput } from '../canvas/agent-outputs';
 import { showBrainBadges } from '../canvas/brain-badge';
 import { keepAgentsCurrent } from '../canvas/keep-agents-current';
-import { agentDefaults } from './agent/agent-defaults';
+import { agentProperties } from './agent/agent-defaults';
 import { prepareInstruction } from './agent/instruction-input';
 import { prepareMemorySection } from './agent/memory-section';
 import { chosenIds, prepareNodeList } from './agent/node-list';
@@ -30,7 +30,7 @@ RED.nodes.registerType('agent', {
   category: 'agent',
   color: '#B9A9E3',
   icon: 'agent.svg',
-  defaults: agentDefaults,
+  ...agentProperties,
   inputs: 1,
   // A new agent gets `defaults.outputs`. This is for a flow that omits it, whose extra wires would be cut on import.
   outputs: OUTPUT_NAMES.length,

@@ -54,6 +54,8 @@ declare namespace Red {
   interface NodeDefinition {
     category: string;
     defaults: Record<string, Property>;
+    /** Our own addition: the node's properties in today's form, with their defaults. */
+    upgrade(node: Node): Record<string, unknown>;
     credentials?: Record<string, { type: 'text' | 'password' }>;
     color?: string;
     icon?: string;

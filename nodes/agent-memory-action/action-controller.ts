@@ -6,13 +6,14 @@ import { toAgentError } from '../../lib/common/agent-error';
 import type { Progress } from '../../lib/worker/protocol';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
 import { callerReader } from '../common/caller-reader';
-import { type ConfigReader, invalidConfig } from '../common/config-reader';
+import { type ConfigReader, invalidConfig, oneOfChoices } from '../common/config-reader';
 import { showError } from '../common/configured';
 import { type Exchange, Outlet } from '../common/outlet';
 import { placementOf } from '../common/placement';
 import { progressStatus } from '../common/progress-status';
 import { outputWriter } from '../common/typed-property';
 import { deployment, misconfiguredAgents } from '../deployment';
+import { ACTION_PROPERTIES } from './properties';
 
 /** Runs an action for each message of an `agent-memory-action` node. */
 export class ActionController {
@@ -27,15 +28,15 @@ export class ActionController {
   constructor(
     RED: NodeAPI,
     private readonly node: Node,
-    config: ConfigReader,
+    config: ConfigReader<typeof ACTION_PROPERTIES>,
   ) {
     const [agentNodeId] = config.ids('agent');
     if (!agentNodeId) throw invalidConfig('"agent" is blank. Choose the agent whose memory this node uses.');
     this.agentNodeId = agentNodeId;
-    this.action = config.text('action') && config.choice('action', ACTION_NAMES as [string, ...string[]]);
-    this.learn = config.flag('learn', false);
-    this.readIds = callerReader(RED, node, config);
-    this.writeOutput = outputWriter(RED, config);
+    this.action = config.text('action') && oneOfChoices('action', config.text('action'), ACTION_NAMES);
+    this.learn = config.flag('learn');
+    this.readIds = callerReader(RED, node, config.typed('sessionId'), config.typed('userId'));
+    this.writeOutput = outputWriter(RED, config.text('output'));
     this.outlet = new Outlet(RED, node);
     node.status({});
   }

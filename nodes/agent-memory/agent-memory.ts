@@ -7,8 +7,9 @@ import { storageConfigOf } from '../agent-storage/storage-config';
 import { ConfigReader } from '../common/config-reader';
 import { configOf, onClose, provide } from '../common/configured';
 import { type OpenMemory, readMemorySettings } from './memory-settings';
+import { MEMORY_PROPERTIES } from './properties';
 
-function openMemory(RED: NodeAPI, node: Node, config: ConfigReader): OpenMemory {
+function openMemory(RED: NodeAPI, node: Node, config: ConfigReader<typeof MEMORY_PROPERTIES>): OpenMemory {
   const settings = readMemorySettings(config);
   const storageId = config.text('storage');
   const storage = storageId
@@ -27,7 +28,7 @@ function openMemory(RED: NodeAPI, node: Node, config: ConfigReader): OpenMemory 
 export = function register(RED: NodeAPI): void {
   function AgentMemoryNode(this: Node, config: NodeDef): void {
     RED.nodes.createNode(this, config);
-    provide(this, () => openMemory(RED, this, new ConfigReader(config)));
+    provide(this, () => openMemory(RED, this, new ConfigReader(MEMORY_PROPERTIES, config)));
   }
   RED.nodes.registerType('agent-memory', AgentMemoryNode);
   addAdminRoutes(RED);

@@ -2,6 +2,7 @@ import type { MemoryRef } from '../../lib/memory/memory-ref';
 import { storeNameProblem, tableNameOf } from '../../lib/storage/store-name';
 import type { StorageClient } from '../../lib/worker/storage-client';
 import { type ConfigReader, invalidConfig } from '../common/config-reader';
+import { MEMORY_PROPERTIES } from './properties';
 
 export interface MemorySettings {
   stores: Omit<MemoryRef, 'agentId'>;
@@ -13,25 +14,25 @@ export interface OpenMemory extends MemorySettings {
   client: StorageClient;
 }
 
-function readStore(config: ConfigReader, property: string, fallback: string): string {
-  const name = config.text(property, fallback);
+function readStore(config: ConfigReader<typeof MEMORY_PROPERTIES>, property: 'facts' | 'events'): string {
+  const name = config.text(property);
   const problem = storeNameProblem(name);
   if (problem) throw invalidConfig(`The memory's "${property}" store cannot be named "${name}". ${problem}`);
   return tableNameOf(name);
 }
 
-export function readMemorySettings(config: ConfigReader): MemorySettings {
-  const factsStore = readStore(config, 'facts', 'agent_facts');
-  const eventsStore = readStore(config, 'events', 'agent_events');
+export function readMemorySettings(config: ConfigReader<typeof MEMORY_PROPERTIES>): MemorySettings {
+  const factsStore = readStore(config, 'facts');
+  const eventsStore = readStore(config, 'events');
   if (factsStore === eventsStore)
     throw invalidConfig(`Facts and Events cannot both use "${factsStore}". Choose two names.`);
   return {
     stores: {
       factsStore,
       eventsStore,
-      scope: config.choice('scope', ['session', 'user']),
-      redactSecrets: config.flag('redactSecrets', true),
+      scope: config.choice('scope'),
+      redactSecrets: config.flag('redactSecrets'),
     },
-    retentionDays: config.number('retentionDays', 0, { min: 0 }),
+    retentionDays: config.number('retentionDays'),
   };
 }

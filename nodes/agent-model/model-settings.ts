@@ -1,9 +1,10 @@
 import type { ModelSettings } from '../../lib/model/model-types';
 import { type ConfigReader, invalidConfig } from '../common/config-reader';
+import { MODEL_PROPERTIES } from './properties';
 
 const OPENAI_URL = 'https://api.openai.com/v1';
 
-function readBaseUrl(config: ConfigReader, provider: ModelSettings['provider']): string {
+function readBaseUrl(config: ConfigReader<typeof MODEL_PROPERTIES>, provider: ModelSettings['provider']): string {
   const text = config.text('baseUrl') || (provider === 'openai' ? OPENAI_URL : '');
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
@@ -18,8 +19,8 @@ function readBaseUrl(config: ConfigReader, provider: ModelSettings['provider']):
   return url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
 }
 
-export function readModelSettings(config: ConfigReader, key = ''): ModelSettings {
-  const provider = config.choice('provider', ['openai', 'openai-compatible']);
+export function readModelSettings(config: ConfigReader<typeof MODEL_PROPERTIES>, key = ''): ModelSettings {
+  const provider = config.choice('provider');
   const baseUrl = readBaseUrl(config, provider);
   const model = config.text('model');
   const apiKey = key.trim();
@@ -32,10 +33,10 @@ export function readModelSettings(config: ConfigReader, key = ''): ModelSettings
     baseUrl,
     model,
     apiKey,
-    temperature: config.number('temperature', undefined, { min: 0 }),
-    maxOutputTokens: config.number('maxOutputTokens', undefined, { min: 1, whole: true }),
-    maxPromptChars: config.number('maxPromptChars', 400_000, { min: 1, whole: true }),
-    concurrency: config.number('concurrency', 0, { min: 0, whole: true }),
+    temperature: config.number('temperature'),
+    maxOutputTokens: config.number('maxOutputTokens'),
+    maxPromptChars: config.number('maxPromptChars'),
+    concurrency: config.number('concurrency'),
     extraBody: config.jsonObject('extraBody') ?? {},
   };
 }

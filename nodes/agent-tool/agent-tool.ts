@@ -4,9 +4,10 @@ import { UserSchema } from '../../lib/agent/tools/user-schema';
 import { ConfigReader, invalidConfig } from '../common/config-reader';
 import { configure } from '../common/configured';
 import { deployment } from '../deployment';
+import { TOOL_PROPERTIES } from './properties';
 import { toolMessage } from './tool-message';
 
-function readToolSettings(config: ConfigReader, nodeId: string): FlowToolSettings {
+function readToolSettings(config: ConfigReader<typeof TOOL_PROPERTIES>, nodeId: string): FlowToolSettings {
   const schema = { type: 'object', properties: {}, ...config.jsonObject('parameters') };
   if (schema.type !== 'object') throw invalidConfig('"parameters" must be a schema of type "object".');
   return {
@@ -14,12 +15,12 @@ function readToolSettings(config: ConfigReader, nodeId: string): FlowToolSetting
     label: config.text('name') || 'tool',
     description: config.text('description'),
     parameters: new UserSchema('"parameters"', schema),
-    timeoutMs: config.timer('timeout', 30),
-    approval: config.flag('approval', false),
+    timeoutMs: config.timer('timeout'),
+    approval: config.flag('approval'),
   };
 }
 
-function deployTool(node: Node, config: ConfigReader): void {
+function deployTool(node: Node, config: ConfigReader<typeof TOOL_PROPERTIES>): void {
   const tool = new FlowTool(readToolSettings(config, node.id), (call, token) => node.send(toolMessage(call, token)));
   deployment.tools.set(node.id, tool);
   node.status({});
@@ -32,7 +33,7 @@ function deployTool(node: Node, config: ConfigReader): void {
 export = function register(RED: NodeAPI): void {
   function AgentToolNode(this: Node, config: NodeDef): void {
     RED.nodes.createNode(this, config);
-    configure(this, () => deployTool(this, new ConfigReader(config)));
+    configure(this, () => deployTool(this, new ConfigReader(TOOL_PROPERTIES, config)));
   }
   RED.nodes.registerType('agent-tool', AgentToolNode);
 };

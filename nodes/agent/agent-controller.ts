@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import { Agent } from '../../lib/agent/agent';
-import { findOpenCall } from '../../lib/agent/tools/flow-tool';
 import type { StillWaiting } from '../../lib/agent/reviews/review-desk';
+import { findOpenCall } from '../../lib/agent/tools/flow-tool';
 import type { Arrival, RunInfo, RunState, TurnResult } from '../../lib/agent/turn/turn-types';
 import { toAgentError } from '../../lib/common/agent-error';
 import type { Model } from '../../lib/model/model';
@@ -11,11 +11,13 @@ import type { ConfigReader } from '../common/config-reader';
 import { configOf } from '../common/configured';
 import { type Exchange, Outlet, type Outputs } from '../common/outlet';
 import { placementOf } from '../common/placement';
+import type { NamesOf } from '../common/property-table';
 import { type Message, outputWriter } from '../common/typed-property';
 import { deployment } from '../deployment';
 import { readAgentSettings } from './agent-settings';
 import { AgentStatus } from './agent-status';
 import { InputReader, isAboutOurReview } from './input-reader';
+import { AGENT_PROPERTIES } from './properties';
 
 /** Carries messages between an `agent` node and its agent. */
 export class AgentController {
@@ -30,16 +32,17 @@ export class AgentController {
   constructor(
     private readonly RED: NodeAPI,
     private readonly node: Node,
-    config: ConfigReader,
+    config: ConfigReader<typeof AGENT_PROPERTIES>,
   ) {
-    const modelOf = (property: string): Model => configOf(RED, 'agent-model', config.text(property), property);
+    const modelOf = (property: NamesOf<typeof AGENT_PROPERTIES, 'config'>): Model =>
+      configOf(RED, 'agent-model', config.text(property), property);
     const model = modelOf('model');
     const backgroundModel = config.text('backgroundModel') ? modelOf('backgroundModel') : model;
     const memory = configOf<OpenMemory>(RED, 'agent-memory', config.text('memory'), 'memory');
     const settings = readAgentSettings(config, node.id, memory);
     this.reader = new InputReader(RED, node, config);
-    this.writeOutput = outputWriter(RED, config);
-    this.streams = config.flag('stream', false);
+    this.writeOutput = outputWriter(RED, config.text('output'));
+    this.streams = config.flag('stream');
     this.status = new AgentStatus(node);
     this.outlet = new Outlet(RED, node);
     this.agent = new Agent({

@@ -4,6 +4,7 @@ import { configure, onClose, onInput } from '../common/configured';
 import { placementOf } from '../common/placement';
 import { followDeploys, misconfiguredAgents } from '../deployment';
 import { AgentController } from './agent-controller';
+import { AGENT_PROPERTIES } from './properties';
 
 export = function register(RED: NodeAPI): void {
   function AgentNode(this: Node, config: NodeDef): void {
@@ -11,7 +12,7 @@ export = function register(RED: NodeAPI): void {
     followDeploys(RED);
     const controller = configure(
       this,
-      () => new AgentController(RED, this, new ConfigReader(config)),
+      () => new AgentController(RED, this, new ConfigReader(AGENT_PROPERTIES, config)),
       ({ message }) => misconfiguredAgents.set(this.id, { placement: placementOf(this), message }),
     );
     onInput(this, (exchange) => controller().receive(exchange));

@@ -10,6 +10,7 @@ import type { ReviewAnswer } from '../../lib/memory/reviews/reviews';
 import { callerReader } from '../common/caller-reader';
 import type { ConfigReader } from '../common/config-reader';
 import { type Message, type TypedProperty, typedProperty } from '../common/typed-property';
+import { AGENT_PROPERTIES } from './properties';
 
 export type AgentInput = { message: TurnMessage } | { answer: ReviewAnswer };
 
@@ -25,11 +26,11 @@ export class InputReader {
   private readonly instruction: TypedProperty;
   private readonly readIds: ReturnType<typeof callerReader>;
 
-  constructor(RED: NodeAPI, node: Node, config: ConfigReader) {
-    this.text = typedProperty(RED, node, config, 'userMessage', { value: 'payload', type: 'msg' });
-    this.userName = typedProperty(RED, node, config, 'userName', { value: 'userName', type: 'msg' });
-    this.instruction = typedProperty(RED, node, config, 'systemInstruction', { value: '', type: 'str' });
-    this.readIds = callerReader(RED, node, config);
+  constructor(RED: NodeAPI, node: Node, config: ConfigReader<typeof AGENT_PROPERTIES>) {
+    this.text = typedProperty(RED, node, config.typed('userMessage'));
+    this.userName = typedProperty(RED, node, config.typed('userName'));
+    this.instruction = typedProperty(RED, node, config.typed('systemInstruction'));
+    this.readIds = callerReader(RED, node, config.typed('sessionId'), config.typed('userId'));
   }
 
   async read(msg: Message): Promise<AgentInput> {

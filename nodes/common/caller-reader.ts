@@ -2,7 +2,7 @@ import type { Node, NodeAPI } from 'node-red';
 import { AgentError } from '../../lib/common/agent-error';
 import { callerOf, parseId, parseSessionId } from '../../lib/common/ids';
 import type { Caller } from '../../lib/memory/memory-ref';
-import { type ConfigReader, invalidConfig } from './config-reader';
+import { invalidConfig, type TypedSetting } from './config-reader';
 import { type Message, typedProperty } from './typed-property';
 
 /** Both throw for ids that cannot be used, so an action that needs none never asks. */
@@ -12,19 +12,21 @@ export interface MessageIds {
 }
 
 /** A hand-written id with no type is that id, unless taking it so would plainly merge everyone's conversations. */
-function isAutoSession(config: ConfigReader): boolean {
-  const [type, value] = [config.text('sessionIdType'), config.text('sessionId')];
-  if (type) return type === 'auto';
-  if (!/^(msg|flow|global|env|payload)\./.test(value)) return ['', 'auto'].includes(value);
+function checkSessionType({ value, isTypeSaved }: TypedSetting): void {
+  if (isTypeSaved || !/^(msg|flow|global|env|payload)\./.test(value)) return;
   throw invalidConfig(`"sessionId" looks like a property, but has no "sessionIdType". Set that to msg, for example.`);
 }
 
 /** Reads the session and user of a message, as the `sessionId` and `userId` properties say. */
-export function callerReader(RED: NodeAPI, node: Node, config: ConfigReader): (msg: Message) => Promise<MessageIds> {
-  const session = isAutoSession(config)
-    ? undefined
-    : typedProperty(RED, node, config, 'sessionId', { value: '', type: 'str' });
-  const user = typedProperty(RED, node, config, 'userId', { value: 'userId', type: 'msg' });
+export function callerReader(
+  RED: NodeAPI,
+  node: Node,
+  sessionId: TypedSetting,
+  userId: TypedSetting,
+): (msg: Message) => Promise<MessageIds> {
+  checkSessionType(sessionId);
+  const session = sessionId.type === 'auto' ? undefined : typedProperty(RED, node, sessionId);
+  const user = typedProperty(RED, node, userId);
 
   return async (msg) => {
     const rawUser = await user.read(msg);

@@ -1,7 +1,8 @@
 import { AgentError, messageOf } from '../../lib/common/agent-error';
 import { isRecord, type JsonObject, toJson } from '../../lib/common/json';
+import type { NamesOf, Property, PropertyTable } from './property-table';
+import { isBlank, isFromNewerRelease, upgradeProperties } from './upgrade-properties';
 
-const CONFIG_VERSION = 1;
 /** The longest wait that a timer can hold. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -9,77 +10,95 @@ export function invalidConfig(message: string): AgentError {
   return new AgentError('invalid-config', message);
 }
 
-/** A node's saved properties, with defaults for those left out. Numbers and switches may be saved as text. */
-export class ConfigReader {
+export interface TypedSetting {
+  name: string;
+  value: string;
+  type: string;
+  /** False where a hand-written flow left the type to be guessed. */
+  isTypeSaved: boolean;
+}
+
+type NumberOf<P> = P extends { value: number } ? number : number | undefined;
+type ChoiceOf<P> = P extends { choices: readonly (infer Choice)[] } ? Choice : never;
+
+/** A node's saved properties, checked against its table. Numbers and switches may be saved as text. */
+export class ConfigReader<Table extends PropertyTable> {
   private readonly values: Record<string, unknown>;
 
-  constructor(config: object) {
-    this.values = config as Record<string, unknown>;
-    if (this.number('configVersion', CONFIG_VERSION, { min: 0 }) > CONFIG_VERSION) {
+  constructor(
+    private readonly table: Table,
+    private readonly saved: object,
+  ) {
+    this.values = upgradeProperties(table, saved as Record<string, unknown>);
+    if (isFromNewerRelease(this.values)) {
       throw invalidConfig('This node was saved by a newer release. Update node-red-contrib-agent-memory.');
     }
   }
 
-  /** Undefined when the property is missing or blank. */
-  raw(name: string): unknown {
-    const value = this.values[name] ?? undefined;
-    return typeof value === 'string' && value.trim() === '' ? undefined : value;
+  text(name: NamesOf<Table, 'text' | 'config'>): string {
+    return this.textOf(name);
   }
 
-  /** The default is for a missing property only: a blank one stays blank. */
-  text(name: string, fallback = ''): string {
-    return String(this.values[name] ?? fallback).trim();
+  typed(name: NamesOf<Table, 'typed'>): TypedSetting {
+    const isTypeSaved = !isBlank((this.saved as Record<string, unknown>)[`${name}Type`]);
+    return { name, value: this.textOf(name), type: this.textOf(`${name}Type`), isTypeSaved };
   }
 
-  number<F extends number | undefined>(
-    name: string,
-    fallback: F,
-    { min, whole }: { min: number; whole?: boolean },
-  ): number | F {
-    const raw = this.raw(name);
-    if (raw === undefined) return fallback;
+  /** Undefined only for a blank property that has no default. */
+  number<Name extends NamesOf<Table, 'number'>>(name: Name): NumberOf<Table[Name]> {
+    const { min, whole, above } = this.table[name] as Property & { kind: 'number' };
+    const raw = this.values[name];
+    if (raw === '') return undefined as NumberOf<Table[Name]>;
     const value = typeof raw === 'string' || typeof raw === 'number' ? Number(raw) : NaN;
-    if (Number.isFinite(value) && value >= min && (!whole || Number.isInteger(value))) return value;
-    throw invalidConfig(`"${name}" must be a ${whole ? 'whole ' : ''}number of at least ${min}, not "${String(raw)}".`);
+    const isInRange = Number.isFinite(value) && (above ? value > min : value >= min);
+    if (isInRange && (!whole || Number.isInteger(value))) return value;
+    const range = `${above ? 'above' : 'of at least'} ${min}`;
+    throw invalidConfig(`"${name}" must be a ${whole ? 'whole ' : ''}number ${range}, not "${String(raw)}".`);
   }
 
   /** A property in seconds, as milliseconds for a timer. */
-  timer(name: string, fallbackSeconds: number): number {
-    return Math.min(Math.round(this.number(name, fallbackSeconds, { min: 0.001 }) * 1000), MAX_TIMER_MS);
+  timer(name: NamesOf<Table, 'number'>): number {
+    return Math.min(Math.ceil((this.number(name) ?? 0) * 1000), MAX_TIMER_MS);
   }
 
-  flag(name: string, fallback: boolean): boolean {
-    const raw = this.raw(name) ?? fallback;
-    const text = String(raw).trim().toLowerCase();
+  flag(name: NamesOf<Table, 'flag'>): boolean {
+    const text = this.textOf(name).toLowerCase();
     if (text === 'true' || text === 'false') return text === 'true';
-    throw invalidConfig(`"${name}" must be true or false, not "${String(raw)}".`);
+    throw invalidConfig(`"${name}" must be true or false, not "${this.textOf(name)}".`);
   }
 
-  /** The first choice is the default. */
-  choice<const C extends readonly [string, ...string[]]>(name: string, choices: C): C[number] {
-    const value = this.text(name) || choices[0];
-    if (choices.includes(value)) return value;
-    throw invalidConfig(`"${name}" must be one of ${choices.join(', ')}, not "${value}".`);
+  choice<Name extends NamesOf<Table, 'choice'>>(name: Name): ChoiceOf<Table[Name]> {
+    const { choices } = this.table[name] as Property & { kind: 'choice' };
+    return oneOfChoices(name, this.textOf(name), choices) as ChoiceOf<Table[Name]>;
   }
 
   /** Inside a subflow, a list of one id arrives as that id. */
-  ids(name: string): string[] {
-    return [...new Set([this.raw(name) ?? []].flat().map(String))].filter(Boolean);
+  ids(name: NamesOf<Table, 'ids'>): string[] {
+    return [...new Set([this.values[name]].flat().map(String))].filter(Boolean);
   }
 
   /** JSON, saved as text or as it is. */
-  json(name: string): unknown {
-    const raw = this.raw(name);
+  json(name: NamesOf<Table, 'json'>): unknown {
+    const raw = this.values[name];
     try {
-      return raw === undefined ? undefined : toJson('It', typeof raw === 'string' ? JSON.parse(raw.trim()) : raw);
+      return raw === '' ? undefined : toJson('It', typeof raw === 'string' ? JSON.parse(raw.trim()) : raw);
     } catch (error) {
       throw invalidConfig(`"${name}" is not valid JSON: ${messageOf(error)}`);
     }
   }
 
-  jsonObject(name: string): JsonObject | undefined {
+  jsonObject(name: NamesOf<Table, 'json'>): JsonObject | undefined {
     const value = this.json(name);
     if (value === undefined || isRecord(value)) return value as JsonObject | undefined;
     throw invalidConfig(`"${name}" must be a JSON object.`);
   }
+
+  private textOf(name: string): string {
+    return String(this.values[name]).trim();
+  }
+}
+
+export function oneOfChoices(name: string, value: string, choices: readonly string[]): string {
+  if (choices.includes(value)) return value;
+  throw invalidConfig(`"${name}" must be one of ${choices.join(', ')}, not "${value}".`);
 }

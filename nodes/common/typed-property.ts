@@ -1,6 +1,6 @@
 import type { Node, NodeAPI, NodeMessage } from 'node-red';
 import { AgentError, messageOf } from '../../lib/common/agent-error';
-import { type ConfigReader, invalidConfig } from './config-reader';
+import { invalidConfig, type TypedSetting } from './config-reader';
 
 export type Message = NodeMessage & Record<string, unknown>;
 
@@ -24,15 +24,7 @@ function evaluatorOf(RED: NodeAPI, node: Node, value: string, type: string): (ms
 }
 
 /** A property and its `…Type`. A blank one yields nothing. */
-export function typedProperty(
-  RED: NodeAPI,
-  node: Node,
-  config: ConfigReader,
-  name: string,
-  defaults: { value: string; type: string },
-): TypedProperty {
-  const type = config.text(`${name}Type`) || defaults.type;
-  const value = config.text(name, type === defaults.type ? defaults.value : '');
+export function typedProperty(RED: NodeAPI, node: Node, { name, value, type }: TypedSetting): TypedProperty {
   if (!TYPES.includes(type)) throw invalidConfig(`"${name}Type" must be one of ${TYPES.join(', ')}, not "${type}".`);
   const source =
     ['msg', 'flow', 'global', 'env'].includes(type) && value ? `${type}.${value}` : `the setting "${name}"`;
@@ -57,8 +49,8 @@ export function typedProperty(
 }
 
 /** Returns the way to put a result into the message property that `output` names. */
-export function outputWriter(RED: NodeAPI, config: ConfigReader): (msg: Message, value: unknown) => void {
-  const output = (config.text('output') || 'payload').replace(/^msg\./, '');
+export function outputWriter(RED: NodeAPI, property: string): (msg: Message, value: unknown) => void {
+  const output = (property || 'payload').replace(/^msg\./, '');
   let path: (string | number)[];
   try {
     path = RED.util.normalisePropertyExpression(output);

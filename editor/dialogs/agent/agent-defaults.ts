@@ -1,47 +1,18 @@
+import { LIMITS } from '../../../lib/common/limits';
+import { AGENT_PROPERTIES } from '../../../nodes/agent/properties';
+import { textOf } from '../../canvas/flow-nodes';
 import { translatorFor } from '../../canvas/translator';
-import { CONFIG_VERSION, Properties } from '../form/properties';
+import { messagePropertyProblem, propertiesOf } from '../form/properties';
 import { sharesProblem, subAgentsProblem, toolsProblem } from './reference-checks';
 
-const property = new Properties(translatorFor('agent'));
+const t = translatorFor('agent');
 
-export const agentDefaults: Red.NodeDefinition['defaults'] = {
-  name: { value: '' },
-  configVersion: CONFIG_VERSION,
-  model: property.config('model', 'agent-model', { required: true }),
-  memory: property.config('memory', 'agent-memory', { required: true }),
-  systemInstruction: property.typed('systemInstruction', '', { optional: true }),
-  systemInstructionType: { value: 'str' },
-  userMessage: property.typed('userMessage', 'payload', { optional: false }),
-  userMessageType: { value: 'msg' },
-  output: property.messageProperty('output', 'payload'),
-  sessionId: property.typed('sessionId', '', { optional: false }),
-  sessionIdType: { value: 'auto' },
-  userId: property.typed('userId', 'userId', { optional: true }),
-  userIdType: { value: 'msg' },
-  userName: property.typed('userName', 'userName', { optional: true }),
-  userNameType: { value: 'msg' },
-  whenBusy: property.choice('whenBusy', ['queue', 'latest', 'reject']),
-  context: property.choice('context', ['lastn', 'summary', 'full', 'none']),
-  contextSize: property.number('contextSize', 20, { min: 0, whole: true }),
-  maxIterations: property.number('maxIterations', 10, { min: 1, whole: true }),
-  timeout: property.number('timeout', 120, { min: 0, above: true }),
-  memoryTools: property.choice('memoryTools', ['write', 'off', 'read', 'delete']),
-  persistentMemoryEnabled: { value: false },
-  graphScope: property.choice('graphScope', ['auto', 'agent', 'user', 'session']),
-  learn: { value: true },
-  learnFromReplies: { value: false },
-  exclusiveRelations: { value: 'works_at, lives_in, located_in' },
-  backgroundModel: property.config('backgroundModel', 'agent-model', { required: false }),
-  memoryShares: property.checked('memoryShares', [], sharesProblem),
-  recallEnabled: { value: false },
-  memoryBudget: property.number('memoryBudget', 4000, { min: 0, whole: true }),
-  tools: { ...property.checked('tools', [], toolsProblem), type: 'agent-tool[]' },
-  subAgents: { ...property.checked('subAgents', [], subAgentsProblem), type: 'agent[]' },
-  reviewTimeout: property.number('reviewTimeout', 86_400, { min: 0, above: true }),
-  description: { value: '' },
-  outputSchema: property.jsonObject('outputSchema'),
-  stream: { value: false },
-  tracePrompts: { value: false },
-  agentId: property.id('agentId'),
-  outputs: { value: 1 },
-};
+const { defaults, upgrade } = propertiesOf(t, AGENT_PROPERTIES, {
+  output: messagePropertyProblem,
+  memoryShares: sharesProblem,
+  tools: toolsProblem,
+  subAgents: subAgentsProblem,
+  agentId: (id) => (textOf(id).length > LIMITS.nameChars ? t('error.tooLong', { max: LIMITS.nameChars }) : undefined),
+});
+
+export const agentProperties = { defaults: { ...defaults, outputs: { value: 1 } }, upgrade };

@@ -68,7 +68,7 @@ export class DialogForm {
   prepare(): void {
     this.root.attr(NODE_ID, this.node.id);
     for (const [property, definition] of Object.entries(this.node._def.defaults)) {
-      if (!definition.type) this.show(this.input(property), this.saved(property), definition.value);
+      if (!definition.type) this.show(this.input(property), this.saved(property));
     }
     this.root.on('change keyup', () => this.showProblems());
   }
@@ -82,10 +82,10 @@ export class DialogForm {
       // Node-RED reads inputs by id, so this one keeps its `${NAME}`.
       if (input.prop('indeterminate')) input.removeAttr('id');
     }
-    this.node.configVersion ??= this.saved('configVersion');
+    this.node.configVersion = this.saved('configVersion');
   }
 
-  private show(input: JQuery, value: unknown, fallback: unknown): void {
+  private show(input: JQuery, value: unknown): void {
     if (input.is(':checkbox')) {
       input.prop({ checked: isOn(value), indeterminate: isEnvReference(value) });
       return;
@@ -93,8 +93,7 @@ export class DialogForm {
     const text = textOf(value);
     input.val(text);
     if (!input.is('select') || input.val() !== null) return;
-    if (text === '' && fallback) input.val(textOf(fallback));
-    else input.append(new Option(text, text)).val(text);
+    input.append(new Option(text, text)).val(text);
   }
 
   /** Node-RED only has a tooltip for what is wrong, and none on a typed input. */

@@ -1,20 +1,12 @@
 import { isRecord } from '../../../lib/common/json';
-import { LIMITS } from '../../../lib/common/limits';
+import type { NumberRange, Property, PropertyTable } from '../../../nodes/common/property-table';
+import { CONFIG_VERSION, upgradeProperties } from '../../../nodes/common/upgrade-properties';
 import { textOf } from '../../canvas/flow-nodes';
 import { DialogForm } from './dialog-form';
 import { savedValue } from './saved-value';
 
 /** What is wrong with a value, if anything. Node-RED shows it as HTML, so it never quotes the value. */
 export type Check = (value: unknown, node: Red.Node) => string | undefined;
-
-export interface NumberRange {
-  min: number;
-  whole?: boolean;
-  /** `min` itself is out of range. */
-  above?: boolean;
-}
-
-export const CONFIG_VERSION: Red.Property = { value: 1 };
 
 export function parseJsonObject(value: unknown): Record<string, unknown> | undefined {
   try {
@@ -34,68 +26,71 @@ function typedProblem(value: unknown, type: unknown): string | undefined {
   return typeof result === 'string' ? result : undefined;
 }
 
-/** Builds the entries of a node's `defaults`. A property that a flow leaves out is checked as its default. */
-export class Properties {
-  constructor(private readonly t: Red.Translate) {}
+function numberCheck(t: Red.Translate, { min, whole, above }: NumberRange): Check {
+  return (current) => {
+    const number = Number(current);
+    const isInRange = Number.isFinite(number) && (above ? number > min : number >= min);
+    const isRight = isBlank(current) || (isInRange && (!whole || Number.isInteger(number)));
+    return isRight ? undefined : t(`error.${above ? 'above' : whole ? 'wholeNumber' : 'atLeast'}`, { min });
+  };
+}
 
-  checked(name: string, value: unknown, check: Check): Red.Property {
-    return {
-      value,
-      label: this.t(`label.${name}`),
-      validate(current, { label }) {
-        const problem = check(current ?? savedValue(this, name), this);
-        if (problem === undefined) return true;
-        return label ? `${label}: ${problem}` : problem;
-      },
-    };
-  }
+function typedCheck(t: Red.Translate, name: string, required: boolean): Check {
+  return (current, node) => {
+    const type = DialogForm.currentValue(node, `${name}Type`);
+    if (type === 'auto') return undefined;
+    if (isBlank(current)) return required ? t('error.required') : undefined;
+    return typedProblem(current, type);
+  };
+}
 
-  config(name: string, type: string, { required }: { required: boolean }): Red.Property {
-    return { value: '', type, required, label: this.t(`label.${name}`) };
+/** The check that follows from a property's kind. A blank value means the default. */
+function checkOf(t: Red.Translate, name: string, property: Property): Check | undefined {
+  switch (property.kind) {
+    case 'number':
+      return numberCheck(t, property);
+    case 'typed':
+      return typedCheck(t, name, property.required);
+    case 'choice':
+      return (current) =>
+        isBlank(current) || property.choices.includes(textOf(current))
+          ? undefined
+          : t('error.choice', { choices: property.choices.join(', ') });
+    case 'json':
+      return (current) => (isBlank(current) || parseJsonObject(current) ? undefined : t('error.jsonObject'));
+    default:
+      return undefined;
   }
+}
 
-  /** Blank means the default. */
-  number(name: string, value: number | '', { min, whole, above }: NumberRange): Red.Property {
-    const message = above ? 'above' : whole ? 'wholeNumber' : 'atLeast';
-    return this.checked(name, value, (current) => {
-      const number = Number(current);
-      const isInRange = Number.isFinite(number) && (above ? number > min : number >= min);
-      const isRight = isBlank(current) || (isInRange && (!whole || Number.isInteger(number)));
-      return isRight ? undefined : this.t(`error.${message}`, { min });
-    });
-  }
+export const messagePropertyProblem: Check = (current) => (isBlank(current) ? undefined : typedProblem(current, 'msg'));
 
-  choice(name: string, choices: [string, ...string[]]): Red.Property {
-    return this.checked(name, choices[0], (current) =>
-      isBlank(current) || choices.includes(textOf(current))
-        ? undefined
-        : this.t('error.choice', { choices: choices.join(', ') }),
-    );
-  }
+function entryOf(t: Red.Translate, name: string, property: Property, check: Check | undefined): Red.Property {
+  const value = property.proposed ?? property.value;
+  if (property.kind === 'config')
+    return { value, type: property.type, required: property.required, label: t(`label.${name}`) };
+  if (!check) return property.kind === 'ids' ? { value, type: `${property.type}[]` } : { value };
+  return {
+    ...entryOf(t, name, property, undefined),
+    label: t(`label.${name}`),
+    validate(current, { label }) {
+      const problem = check(current ?? savedValue(this, name), this);
+      if (problem === undefined) return true;
+      return label ? `${label}: ${problem}` : problem;
+    },
+  };
+}
 
-  id(name: string): Red.Property {
-    return this.checked(name, '', (current) =>
-      textOf(current).length > LIMITS.nameChars ? this.t('error.tooLong', { max: LIMITS.nameChars }) : undefined,
-    );
+/** A node's `defaults`, from the table that its runtime reads too. `checks` replace those of the properties' kinds. */
+export function propertiesOf<Table extends PropertyTable>(
+  t: Red.Translate,
+  table: Table,
+  checks: Partial<Record<keyof Table, Check>> = {},
+): Pick<Red.NodeDefinition, 'defaults' | 'upgrade'> {
+  const defaults: Record<string, Red.Property> = { configVersion: { value: CONFIG_VERSION } };
+  for (const [name, property] of Object.entries(table)) {
+    defaults[name] = entryOf(t, name, property, checks[name] ?? checkOf(t, name, property));
+    if (property.kind === 'typed') defaults[`${name}Type`] = { value: property.type };
   }
-
-  jsonObject(name: string): Red.Property {
-    return this.checked(name, '', (current) =>
-      isBlank(current) || parseJsonObject(current) ? undefined : this.t('error.jsonObject'),
-    );
-  }
-
-  /** A value whose type is in `<name>Type`. */
-  typed(name: string, value: string, { optional }: { optional: boolean }): Red.Property {
-    return this.checked(name, value, (current, node) => {
-      const type = DialogForm.currentValue(node, `${name}Type`);
-      if (type === 'auto') return undefined;
-      if (isBlank(current)) return optional ? undefined : this.t('error.required');
-      return typedProblem(current, type);
-    });
-  }
-
-  messageProperty(name: string, value: string): Red.Property {
-    return this.checked(name, value, (current) => (isBlank(current) ? undefined : typedProblem(current, 'msg')));
-  }
+  return { defaults, upgrade: (node) => upgradeProperties(table, node) };
 }

@@ -1,10 +1,14 @@
 import { tableNameOf } from '../../../lib/storage/store-name';
+import { MEMORY_PROPERTIES } from '../../../nodes/agent-memory/properties';
 import { nodesOfType, textOf } from '../../canvas/flow-nodes';
 import { areDifferentStorages } from '../../canvas/storage-identity';
 import type { StoreKind } from './store-api';
 
 export const STORE_KINDS = ['facts', 'events'] as const;
-export const DEFAULT_STORES: Record<StoreKind, string> = { facts: 'agent_facts', events: 'agent_events' };
+const DEFAULT_STORES: Record<StoreKind, string> = {
+  facts: MEMORY_PROPERTIES.facts.value,
+  events: MEMORY_PROPERTIES.events.value,
+};
 
 export function storeOf(memory: Red.Node, kind: StoreKind): string {
   return tableNameOf(textOf(memory[kind] ?? DEFAULT_STORES[kind]));

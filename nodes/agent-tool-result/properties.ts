@@ -1,0 +1,5 @@
+import { text } from '../common/property-table';
+
+export const TOOL_RESULT_PROPERTIES = {
+  name: text(),
+};
