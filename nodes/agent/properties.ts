@@ -21,7 +21,7 @@ export const AGENT_PROPERTIES = {
   ...ADDRESS_PROPERTIES,
   userName: typed('msg', 'userName'),
   whenBusy: choice('queue', 'latest', 'reject'),
-  context: choice('lastn', 'summary', 'full', 'none'),
+  context: choice('lastn', 'full', 'summary', 'none'),
   contextSize: number(20, { min: 0, whole: true }),
   maxIterations: number(10, { min: 1, whole: true }),
   timeout: seconds(120),

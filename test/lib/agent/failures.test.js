@@ -21,7 +21,7 @@ describe('failures', () => {
       [{ agent: { context: 'all' } }, /one of lastn, full, summary, none/],
       [{ agent: { outputSchema: '{"type": "thing"}' } }, /not a valid JSON Schema/],
       [{ agent: { userMessage: '(', userMessageType: 'jsonata' } }, /not a valid expression/],
-      [{ agent: { configVersion: 2 } }, /newer release/],
+      [{ agent: { configVersion: 3 } }, /newer release/],
       [{ model: { baseUrl: 'localhost:11434' } }, /must start with http/],
       [{ model: { provider: 'openai', baseUrl: '' } }, /needs an API key/],
       [{ model: { extraBody: '{a: 1}' } }, /"extraBody" is not valid JSON/],
