@@ -1,55 +1,44 @@
-import { APICallError, RetryError } from 'ai';
-import { AgentError, messageOf } from '../common/agent-error';
-import { maskSecrets } from '../common/secrets';
-import { headOf } from '../common/text';
-import type { ModelSettings } from './model-types';
+import { AgentError } from '../common/agent-error';
 
-const MAX_CAUSE_CHARS = 500;
+export type ModelErrorKind =
+  | 'unreachable'
+  | 'timeout'
+  | 'overloaded'
+  | 'rate-limited'
+  | 'quota'
+  | 'key-refused'
+  | 'not-found'
+  | 'overflow'
+  | 'refused'
+  | 'bad-answer';
 
-const TOO_LONG = /context|too long|too many tokens/i;
-
-export class PromptTooLongError extends AgentError {}
-
-function lastTry(error: unknown): unknown {
-  return RetryError.isInstance(error) ? error.lastError : error;
+export interface ModelErrorDetails {
+  /** A few fixed words for a node's status, which every open editor sees: never a user's or a server's text. */
+  brief: string;
+  status?: number;
+  retryAfterMs?: number;
+  /** The part of the request that the server cannot take, where it said so. */
+  unsupported?: 'tools' | 'schema' | 'reasoning' | 'chat';
 }
 
-/** Whether the server may have refused the request only because it cannot enforce a JSON schema. */
-export function mayLackSchemaSupport(error: unknown): boolean {
-  const cause = lastTry(error);
-  if (!APICallError.isInstance(cause)) return false;
-  const namesSchema = /schema|response_format|grammar/i.test(cause.responseBody ?? '');
-  return [400, 422, 501].includes(cause.statusCode ?? 0) || (cause.statusCode === 500 && namesSchema);
-}
+/** A failed call to a model's server. Callers decide by `kind`; the message is for people alone. */
+export class ModelError extends AgentError {
+  readonly brief: string;
+  readonly status?: number;
+  readonly retryAfterMs?: number;
+  readonly unsupported?: ModelErrorDetails['unsupported'];
 
-function remedyFor(status: number, cause: string, { provider }: ModelSettings): string {
-  if (status === 401 || status === 403) return 'Check the API key in the model node.';
-  if (status === 404) {
-    const hint = provider === 'openai' ? ' Servers other than OpenAI need the provider "openai-compatible".' : '';
-    return `Check the model name and the base URL, which usually ends in /v1.${hint}`;
+  constructor(
+    readonly kind: ModelErrorKind,
+    message: string,
+    details: ModelErrorDetails,
+  ) {
+    super(kind === 'timeout' ? 'timeout' : 'model-error', message);
+    this.brief = details.brief;
+    this.status = details.status;
+    this.retryAfterMs = details.retryAfterMs;
+    this.unsupported = details.unsupported;
   }
-  if (status === 429) return "Check the account's quota, or set a concurrency limit in the model node.";
-  if (/support.* tool|tool.* support|tool.choice/i.test(cause)) {
-    return 'Choose a model that can call tools, or switch off memory tools, recall and tools in the agent.';
-  }
-  if (TOO_LONG.test(cause)) return 'Lower the prompt limit in the model node.';
-  return status >= 500 ? 'Check the model server, or try again later.' : 'Check the settings of the model node.';
 }
 
-/** Names the cause and the remedy. Servers repeat the key in their errors, so it is taken out. */
-export function toModelError(error: unknown, settings: ModelSettings): AgentError {
-  const failure = lastTry(error);
-  const text = messageOf(failure);
-  const withoutKey = settings.apiKey ? text.replaceAll(settings.apiKey, '[redacted]') : text;
-  const cause = headOf(maskSecrets(withoutKey), MAX_CAUSE_CHARS).trim().replace(/\.$/, '');
-  const subject = `The model "${settings.model}" at ${new URL(settings.baseUrl).host}`;
-  const status = APICallError.isInstance(failure) ? failure.statusCode : 200;
-  const message =
-    status === undefined
-      ? `${subject} cannot be reached: ${cause}. Check the base URL and that the server is running.`
-      : status < 400
-        ? `${subject} sent a broken answer: ${cause}. Check the base URL and the model server, and try again.`
-        : `${subject} answered with status ${status}: ${cause}. ${remedyFor(status, cause, settings)}`;
-  const isTooLong = status === 413 || (status === 400 && TOO_LONG.test(cause));
-  return new (isTooLong ? PromptTooLongError : AgentError)('model-error', message);
-}
+export class PromptTooLongError extends ModelError {}

@@ -1,24 +1,40 @@
 import type { LanguageModel } from 'ai';
-import { AgentError } from '../common/agent-error';
-import { mayLackSchemaSupport, toModelError } from './model-error';
+import type { JsonObject } from '../common/json';
+import { mayLackSchemaSupport, toModelError } from './failures/sdk-failure';
+import { contextRemedy, timeoutError } from './failures/wording';
+import { Connection } from './http/connection';
 import { ModelGate } from './model-gate';
-import type { ModelAnswer, ModelCall, ModelSettings } from './model-types';
+import type { ModelAnswer, ModelCall, ModelSettings, PostOptions } from './model-types';
+import { PromptGauge } from './prompt-gauge';
 import { languageModelOf } from './provider';
 import { requestModel } from './request-model';
 
 /** One configured model. Its failures are `model-error` or `timeout`, or the reason of the caller's signal. */
 export class Model {
   readonly name: string;
+  readonly provider: ModelSettings['provider'];
+  readonly promptCache: boolean;
+  /** What an embedding model wants before a question, and before a stored text. */
+  readonly queryPrefix: string;
+  readonly documentPrefix: string;
   readonly maxPromptChars: number;
   readonly concurrency: number;
   // Truly private, so that no dump of a node shows the key.
   readonly #settings: ModelSettings;
   readonly #languageModel: LanguageModel;
+  private readonly connection: Connection;
+  private readonly gauge: PromptGauge;
   private readonly gate: ModelGate;
   private readonly refusedSchemas = new WeakSet<object>();
 
   constructor(settings: ModelSettings) {
     this.name = settings.model;
+    this.provider = settings.provider;
+    this.promptCache = settings.promptCache;
+    this.queryPrefix = settings.queryPrefix;
+    this.documentPrefix = settings.documentPrefix;
+    this.connection = new Connection(settings);
+    this.gauge = new PromptGauge(settings);
     this.maxPromptChars = settings.maxPromptChars;
     this.concurrency = settings.concurrency;
     this.#settings = settings;
@@ -26,9 +42,35 @@ export class Model {
     this.gate = new ModelGate(settings.concurrency);
   }
 
+  /** How long a prompt may be, with its tool and format schemas. It follows the server's own token counts. */
+  get promptChars(): number {
+    return Math.min(this.maxPromptChars, this.gauge.chars);
+  }
+
+  /** Which setting to change when a prompt does not fit in `promptChars`. */
+  get limitRemedy(): string {
+    return this.gauge.chars < this.maxPromptChars
+      ? contextRemedy(this.#settings)
+      : 'Raise the prompt limit (maxPromptChars) in the model node.';
+  }
+
+  /** One try at another route under the base URL, such as `/embeddings`. JSON gets the extra body too. */
+  async post(path: string, body: JsonObject | FormData, { timeoutMs, signal }: PostOptions): Promise<unknown> {
+    const { baseUrl, extraBody } = this.#settings;
+    const timeout = AbortSignal.timeout(timeoutMs);
+    try {
+      return await this.connection.json(baseUrl + path, {
+        body: body instanceof FormData ? body : JSON.stringify({ ...body, ...extraBody }),
+        signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+      });
+    } catch (error) {
+      throw error === timeout.reason ? timeoutError(timeoutMs, this.#settings) : error;
+    }
+  }
+
   call(call: ModelCall): Promise<ModelAnswer> {
     return this.gate.run(call.background === true, call.signal, async (controller) => {
-      const timer = setTimeout(() => controller.abort(this.timeoutError(call.timeoutMs)), call.timeoutMs);
+      const timer = setTimeout(() => controller.abort(timeoutError(call.timeoutMs, this.#settings)), call.timeoutMs);
       try {
         return await this.request({ ...call, signal: controller.signal });
       } catch (error) {
@@ -55,12 +97,5 @@ export class Model {
       this.refusedSchemas.add(format.schema);
       return answer;
     }
-  }
-
-  private timeoutError(timeoutMs: number): AgentError {
-    return new AgentError(
-      'timeout',
-      `The model "${this.name}" did not answer within ${timeoutMs / 1000} s. Check the model server, or raise the agent's timeout.`,
-    );
   }
 }

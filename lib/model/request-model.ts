@@ -41,7 +41,7 @@ function sdkOptions(model: LanguageModel, settings: ModelSettings, call: ModelCa
     },
     temperature: settings.temperature,
     maxOutputTokens: settings.maxOutputTokens,
-    maxRetries: call.background ? 0 : 2,
+    maxRetries: call.background || call.retries === false ? 0 : 2,
     abortSignal: call.signal,
     providerOptions: providerOptionsOf(settings, isStrictSchema(format?.schema)),
   };
@@ -97,6 +97,9 @@ export async function requestModel(
     text: withoutReasoning(step.text),
     parts: partsOf(step),
     cutOff: step.finishReason === 'length',
+    finishReason: step.finishReason === 'content-filter' ? 'other' : step.finishReason,
+    warnings: [],
+    cachedTokens: step.usage.inputTokenDetails.cacheReadTokens ?? 0,
     usage: { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens },
     durationMs: Math.round(performance.now() - started),
   };

@@ -19,6 +19,11 @@ function readBaseUrl(config: ConfigReader<typeof MODEL_PROPERTIES>, provider: Mo
   return url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
 }
 
+/** A space at the end of a field cannot be seen, so it is supplied here. */
+function prefixOf(text: string): string {
+  return text && `${text} `;
+}
+
 export function readModelSettings(config: ConfigReader<typeof MODEL_PROPERTIES>, key = ''): ModelSettings {
   const provider = config.choice('provider');
   const baseUrl = readBaseUrl(config, provider);
@@ -36,6 +41,10 @@ export function readModelSettings(config: ConfigReader<typeof MODEL_PROPERTIES>,
     temperature: config.number('temperature'),
     maxOutputTokens: config.number('maxOutputTokens'),
     maxPromptChars: config.number('maxPromptChars'),
+    contextTokens: config.number('contextTokens'),
+    promptCache: config.flag('promptCache'),
+    queryPrefix: prefixOf(config.text('queryPrefix')),
+    documentPrefix: prefixOf(config.text('documentPrefix')),
     concurrency: config.number('concurrency'),
     extraBody: config.jsonObject('extraBody') ?? {},
   };
