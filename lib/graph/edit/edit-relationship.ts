@@ -2,7 +2,7 @@ import { AgentError } from '../../common/agent-error';
 import { refoldRelationship, removeClaims } from '../merge/draft-steps';
 import { existingEntity, replaceProperties } from './edit-entity';
 import type { GraphDraft } from '../merge/graph-draft';
-import { parseProperties, parseRelationType } from '../model/parse-items';
+import { parseProperties, parseRelationType } from '../model/parse-fields';
 import { newGraphId, type Relationship } from '../model/records';
 import type { Statements } from '../merge/statements';
 import { endRivals } from '../model/timeline';

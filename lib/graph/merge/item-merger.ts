@@ -11,6 +11,7 @@ import { namesSpeaker, newEntity, speakerEntity, speakerNames } from '../model/s
 import type { Statements } from './statements';
 import { endBy, endRivals, retract, state, successorOf, type Triple } from '../model/timeline';
 import type { DroppedItem, EntityItem, GraphItems, RelationshipItem, Speaker } from '../model/types';
+import { startOf } from '../model/when';
 
 /** Stands for a triple that was retracted before it was known, so that a late retry cannot make it current. */
 export function retractionId(draft: GraphDraft, speaker: Speaker, { source, type, target }: RelationshipItem): string {
@@ -114,10 +115,11 @@ export class ItemMerger {
 
   private mergeRelationship(item: RelationshipItem, triple: Triple, together: ReadonlySet<string>): void {
     const { draft } = this;
-    const statements = this.statements.at(item.validFrom);
+    const from = item.validFrom ?? item.validTo;
+    const statements = this.statements.at(from && startOf(from));
     const { relationship, isNew } = state(statements, triple, item.additional);
     this.sayProperties(statements, relationship, item.properties, `${item.source} ${item.type} ${item.target}`);
-    if (item.validTo) retract(statements.at(item.validTo), triple);
+    if (item.validTo) retract(statements.at(startOf(item.validTo)), triple);
     if (!isNew) return;
     const exclusive = this.exclusiveRelations.includes(item.type);
     if (exclusive && !item.additional) endRivals(statements, relationship, together);

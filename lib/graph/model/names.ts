@@ -27,3 +27,19 @@ export function snakeCase(text: string): string {
   const words = spaced.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   return headOf(words.join('_'), MAX_TYPE_CHARS).replace(/_$/, '');
 }
+
+/** An entity's type keeps "IoT" and "pH" whole: it is split only between words, as in "SmartDevice". */
+export function entityType(text: string): string {
+  return snakeCase(text.replace(/(\p{Ll}{2})(?=\p{Lu}\p{Ll})/gu, '$1 ').toLowerCase());
+}
+
+/** What a namesake is called: "Kim (neighbour)". */
+export function qualifiedName({ name, qualifier }: { name: string; qualifier?: string | null }): string {
+  return qualifier ? `${name} (${qualifier})` : name;
+}
+
+/** The name without the qualifier, if it ends with that. */
+export function bareName(name: string, qualifier: string | null | undefined): string {
+  const ending = ` (${qualifier})`;
+  return qualifier && nameKey(name.slice(-ending.length)) === nameKey(ending) ? name.slice(0, -ending.length) : name;
+}

@@ -1,122 +1,118 @@
 import { AgentError, messageOf } from '../../common/agent-error';
-import { isRecord, type Json, type JsonObject, stringifyChecked } from '../../common/json';
+import { isRecord } from '../../common/json';
 import { checkLength, LIMITS } from '../../common/limits';
-import { parseTime } from '../../common/parse-time';
 import { headOf } from '../../common/text';
-import { validator } from '../../common/validator';
-import { cleanName, snakeCase } from './names';
-import { relationType } from './relation-types';
-import type { DroppedItem, EntityItem, GraphItems, RelationshipItem } from './types';
+import { checkEntity, checkNote, checkRelationship, checkRename, ITEM_FIELDS } from './item-schemas';
+import { bareName, nameKey, qualifiedName } from './names';
+import {
+  parseEntityName,
+  parseEntityType,
+  parseNoteText,
+  parseOptionalName,
+  parseOptionalWhen,
+  parseProperties,
+  parseRelationType,
+} from './parse-fields';
+import type { DroppedItem, EntityItem, GraphItems, NoteItem, RelationshipItem, RenameItem } from './types';
+import { checkPeriod } from './when';
 
-export const ITEM_LISTS = ['entities', 'relationships', 'retractions'] as const;
+type List = keyof typeof ITEM_FIELDS;
 
-const MAX_ALIASES = 100;
-const NAME = { type: ['string', 'number'] };
-const TEXT = { type: ['string', 'null'] };
-const PROPERTIES = {
-  type: ['object', 'array', 'null', 'string'],
-  pattern: '^$',
-  description: 'an object, or a list of { key, value }',
-  items: { type: 'object', required: ['key', 'value'], properties: { key: NAME } },
+/** `relations`, like the other names of fields below, is the word of MCP's reference memory server. */
+export const ITEM_LISTS = ['entities', 'relationships', 'retractions', 'renames', 'notes', 'relations'] as const;
+
+const ENDS = { from: 'source', to: 'target', relationType: 'type' };
+const OTHER_NAMES: Partial<Record<List, Record<string, string>>> = {
+  entities: { entityType: 'type' },
+  relationships: ENDS,
+  retractions: ENDS,
 };
 
-type Name = string | number;
-type Optional<Shape> = { [Key in keyof Shape]?: Shape[Key] | null };
-type Properties = JsonObject | { key: Name; value: Json }[];
+/** In that server's file, `type` only says which kind of line it is. */
+const LINE_KINDS: unknown[] = ['entity', 'relation'];
 
-const checkEntity = validator<
-  { name: Name } & Optional<{ type: string; properties: Properties; aliases: Name[]; sameAs: string; evidence: string }>
->({
-  type: 'object',
-  required: ['name'],
-  properties: {
-    name: NAME,
-    type: TEXT,
-    properties: PROPERTIES,
-    aliases: { type: ['array', 'null'], items: NAME, maxItems: MAX_ALIASES },
-    sameAs: TEXT,
-    evidence: TEXT,
-  },
-});
-
-const checkRelationship = validator<
-  { source: Name; type: string; target: Name } & Optional<{
-    properties: Properties;
-    additional: boolean | string;
-    evidence: string;
-    validFrom: unknown;
-    validTo: unknown;
-  }>
->({
-  type: 'object',
-  required: ['source', 'type', 'target'],
-  properties: {
-    source: NAME,
-    type: { type: 'string' },
-    target: NAME,
-    properties: PROPERTIES,
-    additional: { enum: [true, false, 'true', 'false', '', null] },
-    evidence: TEXT,
-  },
-});
-
-export function parseEntityName(place: string, name: Name): string {
-  const clean = cleanName(String(name));
-  if (!clean) throw new AgentError('invalid-input', `${place} is blank. Give a name.`);
-  checkLength(place, clean, LIMITS.nameChars);
-  return clean;
-}
-
-export function parseRelationType(place: string, text: string): string {
-  checkLength(place, text, LIMITS.nameChars);
-  const type = relationType(text);
-  if (!type) throw new AgentError('invalid-input', `${place} has no letter or digit. Give a type such as works_at.`);
-  return type;
-}
-
-export function parseProperties(place: string, given: Properties | null | undefined): JsonObject {
-  const pairs = Array.isArray(given)
-    ? given.map(({ key, value }) => [key, value] as const)
-    : Object.entries(given ?? {});
-  if (pairs.length === 0) return {};
-  const properties = Object.fromEntries(
-    pairs.map(([key, value]) => [parseEntityName(`A key in ${place}`, key), value]),
-  );
-  checkLength(`${place}, as JSON,`, stringifyChecked(place, properties), LIMITS.valueChars);
-  return properties;
+function withOurNames(list: List, item: unknown): unknown {
+  if (!isRecord(item)) return item;
+  const renamed = { ...item };
+  for (const [theirs, ours] of Object.entries(OTHER_NAMES[list] ?? {})) {
+    if (!(theirs in item) || (ours in item && !LINE_KINDS.includes(item[ours]))) continue;
+    renamed[ours] = item[theirs];
+    delete renamed[theirs];
+  }
+  return renamed;
 }
 
 export function parseEntity(item: unknown, place: string): EntityItem {
-  const { name, type, properties, aliases, sameAs, evidence } = checkEntity(item, place);
-  checkLength(`${place}.type`, type ?? '', LIMITS.nameChars);
+  const given = checkEntity(item, place);
+  const qualifier = parseOptionalName(`${place}.qualifier`, given.qualifier);
+  const name = bareName(parseEntityName(`${place}.name`, given.name), qualifier);
+  checkLength(`${place}.name with its qualifier`, qualifiedName({ name, qualifier }), LIMITS.nameChars);
   return {
-    name: parseEntityName(`${place}.name`, name),
-    type: snakeCase(type ?? '') || undefined,
-    properties: parseProperties(`${place}.properties`, properties),
-    aliases: (aliases ?? []).map((alias, index) => parseEntityName(`${place}.aliases[${index}]`, alias)),
-    sameAs: cleanName(sameAs ?? '') || undefined,
-    evidence: evidence ?? undefined,
+    name,
+    qualifier,
+    type: parseEntityType(`${place}.type`, given.type),
+    properties: parseProperties(`${place}.properties`, given.properties),
+    aliases: (given.aliases ?? []).map((alias, index) => parseEntityName(`${place}.aliases[${index}]`, alias)),
+    sameAs: parseOptionalName(`${place}.sameAs`, given.sameAs),
+    evidence: given.evidence ?? undefined,
   };
 }
 
-function parseRelationship(item: unknown, place: string, dated: boolean): RelationshipItem {
+/** Each observation becomes a note, so that a later one does not replace it. */
+function parseObservations(item: unknown, place: string, entity: EntityItem): NoteItem[] {
+  const name = qualifiedName(entity);
+  return (checkEntity(item, place).observations ?? []).map((observation, index) => ({
+    kind: 'event',
+    text: `${name}: ${parseNoteText(`${place}.observations[${index}]`, observation)}`,
+    ends: false,
+    about: [name],
+    evidence: entity.evidence,
+  }));
+}
+
+function parseRelationship(item: unknown, place: string): RelationshipItem {
   const given = checkRelationship(item, place);
-  const [validFrom, validTo] = (['validFrom', 'validTo'] as const).map((end) =>
-    dated && given[end] ? parseTime(`${place}.${end}`, given[end]) : undefined,
-  );
-  if (validFrom && validTo && validTo < validFrom) {
-    throw new AgentError('invalid-input', `${place}.validTo is before its validFrom.`);
-  }
+  const validFrom = parseOptionalWhen(`${place}.validFrom`, given.validFrom);
+  const validTo = parseOptionalWhen(`${place}.validTo`, given.validTo);
+  checkPeriod(place, validFrom, validTo);
   return {
     source: parseEntityName(`${place}.source`, given.source),
     type: parseRelationType(`${place}.type`, given.type),
     target: parseEntityName(`${place}.target`, given.target),
+    key: parseOptionalName(`${place}.key`, given.key),
     properties: parseProperties(`${place}.properties`, given.properties),
     additional: String(given.additional) === 'true',
-    evidence: given.evidence ?? undefined,
-    validFrom: validFrom ?? validTo,
+    wrong: String(given.wrong) === 'true',
+    validFrom,
     validTo,
+    evidence: given.evidence ?? undefined,
   };
+}
+
+function parseRename(item: unknown, place: string): RenameItem {
+  const { from, to, evidence } = checkRename(item, place);
+  return {
+    from: parseEntityName(`${place}.from`, from),
+    to: parseEntityName(`${place}.to`, to),
+    evidence: evidence ?? undefined,
+  };
+}
+
+/** A wish that ends one text and states another is two notes. */
+export function parseNote(item: unknown, place: string): NoteItem[] {
+  const { kind, text, ends, time, about, evidence } = checkNote(item, place);
+  const note = {
+    kind,
+    time: kind === 'event' ? parseOptionalWhen(`${place}.time`, time) : undefined,
+    about: [about || []].flat().map((name, index) => parseEntityName(`${place}.about[${index}]`, name)),
+    evidence: evidence ?? undefined,
+  };
+  if (!ends) return [{ ...note, text: parseNoteText(`${place}.text`, text ?? ''), ends: false }];
+  if (kind !== 'wish') throw new AgentError('invalid-input', `${place}.ends is only for a wish. Leave it out.`);
+  const ending = { ...note, text: parseNoteText(`${place}.ends`, ends === true ? (text ?? '') : ends), ends: true };
+  if (!text?.trim()) return [ending];
+  const stated = parseNoteText(`${place}.text`, text);
+  return nameKey(stated) === nameKey(ending.text) ? [ending] : [ending, { ...note, text: stated, ends: false }];
 }
 
 export function hasItemLists(value: unknown): value is Record<string, unknown> {
@@ -127,23 +123,53 @@ export function describeItem(item: unknown): string {
   return headOf(JSON.stringify(item), 200);
 }
 
-/** A flow's items are all good or all refused. A model's bad item goes to `drop`, and the rest are kept. */
-export function parseItems(lists: Record<string, unknown>, drop?: (dropped: DroppedItem) => void): GraphItems {
-  function parseList<Item>(list: string, parse: (item: unknown, place: string) => Item): Item[] {
-    return [lists[list] ?? []].flat().flatMap((item, index) => {
-      try {
-        return [parse(item, `${drop ? '' : 'payload.'}${list}[${index}]`)];
-      } catch (error) {
-        if (!drop) throw error;
-        drop({ item: describeItem(item), reason: messageOf(error) });
-        return [];
-      }
-    });
+export function noItems(): Required<GraphItems> {
+  return { entities: [], relationships: [], retractions: [], renames: [], notes: [] };
+}
+
+export interface GivenItem {
+  list: List;
+  place: string;
+  item: unknown;
+}
+
+export function* givenItems(lists: Record<string, unknown>, root: string): Generator<GivenItem> {
+  for (const name of ITEM_LISTS) {
+    const list = name === 'relations' ? 'relationships' : name;
+    for (const [index, item] of [lists[name] ?? []].flat().entries()) {
+      yield { list, place: `${root}${name}[${index}]`, item: withOurNames(list, item) };
+    }
   }
-  const relationship = (item: unknown, place: string): RelationshipItem => parseRelationship(item, place, !drop);
-  return {
-    entities: parseList('entities', parseEntity),
-    relationships: parseList('relationships', relationship),
-    retractions: parseList('retractions', relationship),
-  };
+}
+
+/** The item's keys that nothing reads. An `id` is passed over, so that what `graph.get` gave can be merged. */
+export function unreadKeys({ list, item }: GivenItem): string[] {
+  return Object.keys(item as object).filter((key) => key !== 'id' && !Object.hasOwn(ITEM_FIELDS[list], key));
+}
+
+export function addItem(items: Required<GraphItems>, { list, place, item }: GivenItem): void {
+  if (list === 'entities') {
+    const entity = parseEntity(item, place);
+    for (const note of parseObservations(item, place, entity)) items.notes.push(note);
+    items.entities.push(entity);
+  } else if (list === 'renames') items.renames.push(parseRename(item, place));
+  else if (list === 'notes') items.notes.push(...parseNote(item, place));
+  else items[list].push(parseRelationship(item, place));
+}
+
+/** A flow's items are all good or all refused. A model's bad item goes to `drop`, and the rest are kept. */
+export function parseItems(
+  lists: Record<string, unknown>,
+  drop?: (dropped: DroppedItem) => void,
+): Required<GraphItems> {
+  const items = noItems();
+  for (const given of givenItems(lists, drop ? '' : 'payload.')) {
+    try {
+      addItem(items, given);
+    } catch (error) {
+      if (!drop) throw error;
+      drop({ item: describeItem(given.item), reason: messageOf(error) });
+    }
+  }
+  return items;
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../common/json';
 import type { Layer } from '../../memory/audience';
+import type { When } from './when';
 
 /** One layer of one agent's graph. A prompt reads it together with the agent-wide layer. */
 export interface GraphRef {
@@ -23,8 +24,12 @@ export interface ExtractionTurn {
 }
 
 export interface EntityItem {
+  /** Without the qualifier. */
   name: string;
+  /** Tells it from others of its name. It is then referred to as "Kim (neighbour)". */
+  qualifier?: string;
   type?: string;
+  /** Null removes one. */
   properties: JsonObject;
   aliases: string[];
   sameAs?: string;
@@ -38,9 +43,31 @@ export interface RelationshipItem {
   properties: JsonObject;
   additional: boolean;
   evidence?: string;
-  /** Only a flow may date a relationship. */
-  validFrom?: string;
-  validTo?: string;
+  /** Keeps parallel relationships of one type between the same two entities apart. */
+  key?: string;
+  validFrom?: When;
+  validTo?: When;
+  /** Of a retraction: it was never true. */
+  wrong?: boolean;
+}
+
+export interface RenameItem {
+  from: string;
+  to: string;
+  evidence?: string;
+}
+
+export const NOTE_KINDS = ['event', 'wish'] as const;
+
+export interface NoteItem {
+  kind: (typeof NOTE_KINDS)[number];
+  text: string;
+  /** It withdraws the wish that has this text. */
+  ends: boolean;
+  time?: When;
+  /** Names of entities. */
+  about: string[];
+  evidence?: string;
 }
 
 /** What is to be merged. */
@@ -48,6 +75,8 @@ export interface GraphItems {
   entities: EntityItem[];
   relationships: RelationshipItem[];
   retractions: RelationshipItem[];
+  renames?: RenameItem[];
+  notes?: NoteItem[];
 }
 
 export interface DroppedItem {
