@@ -3,11 +3,22 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../lib/common/agent-error';
+import { anthropicProtocol } from './model-server/anthropic-protocol';
 import { chatProtocol } from './model-server/chat-protocol';
-import { checkConversation } from './model-server/check-conversation';
+import { checkAlternation, checkConversation } from './model-server/check-conversation';
+import { ollamaProtocol } from './model-server/ollama-protocol';
 import { responsesProtocol } from './model-server/responses-protocol';
-import { sendError, sendReply } from './model-server/send-reply';
+import { sendError, sendFault, sendReply } from './model-server/send-reply';
+import {
+  type EmbedRequest,
+  type EmbedScript,
+  type ListedModel,
+  type RerankRequest,
+  type RerankScript,
+  SideRoutes,
+} from './model-server/side-routes';
 import type { ModelMessage, ModelRequest, Protocol, Rejection, Script } from './model-server/types';
+import { BadRequest } from './model-server/wire';
 
 export type { ModelMessage, ModelRequest, Rejection, Reply, Script } from './model-server/types';
 
@@ -15,6 +26,10 @@ export interface ModelServerOptions {
   /** When set, any other key gets a 401 that repeats the key, as some real servers do. */
   apiKey?: string;
   script?: Script;
+  /** When set, these are listed, and any other name gets a 404. */
+  models?: ListedModel[];
+  /** Refuses a conversation whose roles do not alternate, as some chat templates do. */
+  alternating?: boolean;
   /** False keeps no requests or rejections, for long runs. */
   record?: boolean;
   /** A free one by default. */
@@ -23,10 +38,16 @@ export interface ModelServerOptions {
 
 export interface ModelServer {
   url: string;
+  /** Without `/v1`: the base URL for the provider `ollama`. */
+  origin: string;
   /** Accepted requests, in order of arrival. */
   requests: ModelRequest[];
   rejections: Rejection[];
+  embeddings: EmbedRequest[];
+  reranks: RerankRequest[];
   script(script: Script): void;
+  embed(script?: EmbedScript): void;
+  rerank(script?: RerankScript): void;
   /** The first request, past or future, that matches. */
   waitFor(predicate: (request: ModelRequest) => unknown, timeoutMs?: number): Promise<ModelRequest>;
   close(): Promise<void>;
@@ -35,11 +56,19 @@ export interface ModelServer {
 const PROTOCOLS = new Map([
   ['/v1/chat/completions', chatProtocol],
   ['/v1/responses', responsesProtocol],
+  ['/v1/messages', anthropicProtocol],
+  ['/api/chat', ollamaProtocol],
 ]);
 
-function readRequest(protocol: Protocol, { headers }: IncomingMessage, body: Record<string, unknown>): ModelRequest {
+function readRequest(
+  protocol: Protocol,
+  { headers }: IncomingMessage,
+  body: Record<string, unknown>,
+  { alternating }: ModelServerOptions,
+): ModelRequest {
   const conversation = protocol.read(body);
   checkConversation(conversation);
+  if (alternating) checkAlternation(conversation);
   const messages = conversation.messages.filter((message): message is ModelMessage => message.role !== 'system');
   return {
     protocol: protocol.name,
@@ -50,35 +79,49 @@ function readRequest(protocol: Protocol, { headers }: IncomingMessage, body: Rec
     messages,
     tools: conversation.tools.map(({ name }) => name),
     schemaName: conversation.format?.name,
-    stream: body.stream === true,
+    stream: protocol.name === 'ollama' ? body.stream !== false : body.stream === true,
     lastUser: messages.findLast(({ role }) => role === 'user')?.text ?? '',
     last: messages.at(-1)!,
   };
 }
 
-/** A loopback server that speaks Chat Completions and Responses, and answers what its script says. */
+/** A loopback server that speaks OpenAI's, Anthropic's and Ollama's protocols, and answers what its script says. */
 export async function startModelServer(options: ModelServerOptions = {}): Promise<ModelServer> {
   const { apiKey, record = true, port = 0 } = options;
   let script = options.script ?? ((): string => 'ok');
   const requests: ModelRequest[] = [];
   const rejections: Rejection[] = [];
+  const side = new SideRoutes(options.models ?? [{ name: 'scripted' }], record);
   const arrivals = new EventEmitter().setMaxListeners(0);
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const body = await json(incoming).catch(() => undefined);
+    const body =
+      incoming.method === 'GET'
+        ? {}
+        : ((await json(incoming).catch(() => undefined)) as Record<string, unknown> | undefined);
     function reject(status: number, message: string): void {
       if (record) rejections.push({ status, message, body });
       sendError(response, status, message);
     }
-    const protocol = PROTOCOLS.get(incoming.url?.split('?')[0] ?? '');
-    if (!protocol) return reject(404, `Unknown path ${incoming.url}.`);
-    const key = incoming.headers.authorization?.replace(/^Bearer /, '') ?? '';
+    const path = incoming.url?.split('?')[0] ?? '';
+    const protocol = PROTOCOLS.get(path);
+    const sideRoute = side.byPath[path];
+    if (!protocol && !sideRoute) return reject(404, `Unknown path ${incoming.url}.`);
+    const key = incoming.headers.authorization?.replace(/^Bearer /, '') ?? incoming.headers['x-api-key'] ?? '';
     if (apiKey !== undefined && key !== apiKey) return reject(401, `Incorrect API key provided: ${key}.`);
     if (!body) return reject(400, 'The body is not JSON.');
+    if (options.models && typeof body.model === 'string') {
+      const listed = side.find(body.model);
+      if (!listed) return reject(404, `model '${body.model}' not found`);
+      const lacks = (capability: string): boolean => listed.capabilities?.includes(capability) === false;
+      if (protocol && lacks('completion')) return reject(400, `"${body.model}" does not support chat`);
+      if (body.tools && lacks('tools')) return reject(400, `${body.model} does not support tools`);
+    }
+    if (!protocol) return void sendFault(response, await sideRoute!(body));
 
     let request: ModelRequest;
     try {
-      request = readRequest(protocol, incoming, body as Record<string, unknown>);
+      request = readRequest(protocol, incoming, body, options);
     } catch (error) {
       return reject(400, messageOf(error));
     }
@@ -104,15 +147,21 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
   // The long keep-alive leaves closing idle connections to the client, which rules out resets on a busy machine.
   const server = createServer({ keepAliveTimeout: 600_000 }, (incoming, response) => {
     answer(incoming, response).catch((error: unknown) => {
-      const message = `The script failed: ${messageOf(error)}`;
+      const message = error instanceof BadRequest ? error.message : `The script failed: ${messageOf(error)}`;
       if (record) rejections.push({ status: 400, message, body: undefined });
       sendError(response, 400, message);
     });
   });
   await once(server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening');
 
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `${origin}/v1`,
+    origin,
+    embeddings: side.embeddings,
+    reranks: side.reranks,
+    embed: (next) => void (side.embedScript = next),
+    rerank: (next) => void (side.rerankScript = next),
     requests,
     rejections,
     script: (next) => void (script = next),

@@ -1,3 +1,4 @@
+import { checkGrammar } from './check-conversation';
 import type { Answer, Conversation, NamedSchema, Protocol, StreamEvent, ToolCall } from './types';
 import { BadRequest, type Content, parseArguments, piecesOf, textOf } from './wire';
 
@@ -36,6 +37,7 @@ function read(body: ChatBody): Conversation {
     schema: parameters,
     strict,
   }));
+  checkGrammar(body.response_format?.json_schema?.schema);
   return { messages, tools, format: body.response_format?.json_schema };
 }
 
@@ -49,12 +51,13 @@ function wireCalls(answer: Answer): WireCall[] {
 }
 
 function finishReason(answer: Answer): string {
-  if (answer.cutOff) return 'length';
+  if (answer.finish) return answer.finish;
   return answer.toolCalls.length > 0 ? 'tool_calls' : 'stop';
 }
 
-function wireUsage({ usage: { input, output } }: Answer): object {
-  return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
+function wireUsage({ usage: { input, output, cached = 0 } }: Answer): object {
+  const details = { prompt_tokens_details: { cached_tokens: cached } };
+  return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output, ...details };
 }
 
 function envelope(answer: Answer, object: string): object {

@@ -37,6 +37,9 @@ function checkSchema({ name, schema, strict }: NamedSchema): void {
 
 function checkMessages(messages: Conversation['messages']): void {
   if (messages.every(({ role }) => role === 'system')) throw new BadRequest('The request has no messages.');
+  if (messages.length > 1 && messages.slice(-2).every(({ role }) => role === 'assistant')) {
+    throw new BadRequest('Cannot have 2 or more assistant messages at the end of the list.');
+  }
   const open = new Set<string>();
   function checkAllAnswered(): void {
     if (open.size > 0) throw new BadRequest(`No tool result follows the tool call ${[...open].join(', ')}.`);
@@ -51,13 +54,31 @@ function checkMessages(messages: Conversation['messages']): void {
     if (role === 'assistant' && !text.trim() && toolCalls.length === 0) {
       throw new BadRequest(`The assistant message at index ${index} is empty.`);
     }
-    for (const { id, name } of toolCalls) {
+    for (const { id, name, input } of toolCalls) {
+      if (!isRecord(input)) throw new BadRequest(`Failed to parse the arguments of the tool call ${id} as JSON.`);
       if (open.has(id)) throw new BadRequest(`Two tool calls of one message have the id ${id}.`);
       if (!VALID_NAME.test(name)) throw new BadRequest(`Invalid name "${name}" in the tool call ${id}.`);
       open.add(id);
     }
   }
   checkAllAnswered();
+}
+
+/** A local server makes a grammar of the schema, and cannot for a pattern that is not anchored. */
+export function checkGrammar(schema: unknown): void {
+  if (typeof schema !== 'object' || schema === null) return;
+  if ('pattern' in schema && typeof schema.pattern === 'string' && !/^\^.*\$$/.test(schema.pattern)) {
+    throw new BadRequest("JSON schema conversion failed: Pattern must start with '^' and end with '$'");
+  }
+  Object.values(schema).forEach(checkGrammar);
+}
+
+/** What the chat templates of Gemma and Mistral demand. Tool calls and their results are left out of the count. */
+export function checkAlternation({ messages }: Conversation): void {
+  const spoken = messages.filter(({ role, toolCalls }) => role === 'user' || (role === 'assistant' && !toolCalls));
+  if (spoken.some(({ role }, index) => (role === 'user') !== (index % 2 === 0))) {
+    throw new BadRequest('Jinja Exception: Conversation roles must alternate user/assistant/user/assistant/...');
+  }
 }
 
 /** Throws `BadRequest` for what real providers refuse. */

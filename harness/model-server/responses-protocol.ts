@@ -101,13 +101,19 @@ function envelope(answer: Answer): object {
 }
 
 function plain(answer: Answer): unknown {
-  const { input, output } = answer.usage;
+  const { input, output, cached = 0 } = answer.usage;
+  const reason = answer.finish === 'length' ? 'max_output_tokens' : answer.finish;
   return {
     ...envelope(answer),
-    status: answer.cutOff ? 'incomplete' : 'completed',
-    incomplete_details: answer.cutOff ? { reason: 'max_output_tokens' } : null,
+    status: reason ? 'incomplete' : 'completed',
+    incomplete_details: reason ? { reason } : null,
     output: outputOf(answer),
-    usage: { input_tokens: input, output_tokens: output, total_tokens: input + output },
+    usage: {
+      input_tokens: input,
+      output_tokens: output,
+      total_tokens: input + output,
+      input_tokens_details: { cached_tokens: cached },
+    },
   };
 }
 
@@ -134,7 +140,7 @@ function itemEvents(item: OutputItem, index: number): StreamEvent[] {
 }
 
 function stream(answer: Answer): StreamEvent[] {
-  const ending = answer.cutOff ? 'response.incomplete' : 'response.completed';
+  const ending = answer.finish ? 'response.incomplete' : 'response.completed';
   return [
     { part: 'opening', data: { type: 'response.created', response: envelope(answer) } },
     ...outputOf(answer).flatMap(itemEvents),

@@ -1,9 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
-import type { Answer, ModelRequest, Protocol, ReplyDetails, StreamEvent } from './types';
+import type { Answer, Fault, ModelRequest, Protocol, ReplyDetails, StreamEvent } from './types';
+import { tokensIn } from './wire';
 
 function newId(): string {
   return randomBytes(8).toString('hex');
+}
+
+/** A short prompt counts as 10, which tests can add up. A long one gets a likely count, or it would seem to be cut. */
+function inputTokensOf({ system, messages }: ModelRequest): number {
+  const tokens = tokensIn([{ text: system }, ...messages]);
+  return tokens < 900 ? 10 : tokens;
 }
 
 function answerOf(request: ModelRequest, reply: ReplyDetails): Answer {
@@ -18,8 +25,8 @@ function answerOf(request: ModelRequest, reply: ReplyDetails): Answer {
       arguments: typeof input === 'string' ? input : JSON.stringify(input),
       signature,
     })),
-    cutOff: reply.finish === 'length',
-    usage: reply.usage ?? { input: 10, output: 5 },
+    finish: reply.finish,
+    usage: reply.usage ?? { input: inputTokensOf(request), output: 5 },
   };
 }
 
@@ -27,7 +34,12 @@ function sendJson(response: ServerResponse, status: number, text: string): void 
   response.writeHead(status, { 'content-type': 'application/json' }).end(text);
 }
 
+function isOllama(response: ServerResponse): boolean {
+  return response.req.url?.startsWith('/api/') ?? false;
+}
+
 export function sendError(response: ServerResponse, status: number, message: string): void {
+  if (isOllama(response)) return sendJson(response, status, JSON.stringify({ error: message }));
   const type = status < 500 ? 'invalid_request_error' : 'server_error';
   sendJson(response, status, JSON.stringify({ error: { message, type, param: null, code: null } }));
 }
@@ -37,16 +49,28 @@ function breakOff(response: ServerResponse, text: string): void {
   response.write(text, () => response.socket?.end());
 }
 
-function encode(events: StreamEvent[]): string {
-  return events.map(({ data }) => `data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`).join('');
-}
-
 function sendStream(response: ServerResponse, events: StreamEvent[], { breakAfter, endEarly }: ReplyDetails): void {
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const asLines = isOllama(response);
+  const encode = (sent: StreamEvent[]): string =>
+    sent
+      .map(({ data }) => (typeof data === 'string' ? data : JSON.stringify(data)))
+      .map((text) => (asLines ? `${text}\n` : `data: ${text}\n\n`))
+      .join('');
+  response.writeHead(200, { 'content-type': asLines ? 'application/x-ndjson' : 'text/event-stream' });
   const unfinished = events.slice(0, events.findLastIndex(({ part }) => part !== 'closing') + 1);
   if (breakAfter === undefined) return void response.end(encode(endEarly ? unfinished : events));
   const firstLost = events.filter(({ part }) => part === 'piece')[breakAfter];
   breakOff(response, encode(firstLost ? events.slice(0, events.indexOf(firstLost)) : unfinished));
+}
+
+/** False where the reply holds no fault, and is still to be sent. */
+export function sendFault(response: ServerResponse, reply: Fault): boolean {
+  if (reply.hang) return true;
+  for (const [name, value] of Object.entries(reply.headers ?? {})) response.setHeader(name, value);
+  const status = reply.status ?? (reply.error === undefined ? 200 : 500);
+  if (reply.raw !== undefined) sendJson(response, status, reply.raw);
+  else if (status !== 200) sendError(response, status, reply.error ?? `Scripted failure with status ${status}.`);
+  return response.headersSent;
 }
 
 export function sendReply(
@@ -55,12 +79,7 @@ export function sendReply(
   request: ModelRequest,
   reply: ReplyDetails,
 ): void {
-  if (reply.hang) return;
-  for (const [name, value] of Object.entries(reply.headers ?? {})) response.setHeader(name, value);
-  if (reply.raw !== undefined) return sendJson(response, reply.status ?? 200, reply.raw);
-  const status = reply.status ?? (reply.error === undefined ? 200 : 500);
-  if (status !== 200) return sendError(response, status, reply.error ?? `Scripted failure with status ${status}.`);
-
+  if (sendFault(response, reply)) return;
   const answer = answerOf(request, reply);
   if (request.stream) return sendStream(response, protocol.stream(answer, request.body), reply);
   const text = JSON.stringify(protocol.plain(answer));

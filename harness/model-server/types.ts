@@ -15,9 +15,9 @@ export interface ModelMessage {
   toolCallId?: string;
 }
 
-/** What a request asked for, in the same shape for both protocols. */
+/** What a request asked for, in the same shape for every protocol. */
 export interface ModelRequest {
-  protocol: 'chat' | 'responses';
+  protocol: 'chat' | 'responses' | 'ollama' | 'anthropic';
   body: Record<string, unknown>;
   headers: IncomingHttpHeaders;
   model: string;
@@ -38,8 +38,9 @@ export interface ReplyDetails {
   reasoning?: string;
   /** A string as `input` goes out as it is, for broken JSON. */
   toolCalls?: { name: string; input: unknown; id?: string; signature?: string }[];
-  finish?: 'length';
-  usage?: { input: number; output: number };
+  finish?: 'length' | 'content_filter';
+  /** `input` includes `cached`. */
+  usage?: { input: number; output: number; cached?: number };
   /** An HTTP error: `status` defaults to 500. */
   status?: number;
   error?: string;
@@ -53,6 +54,8 @@ export interface ReplyDetails {
   /** Closes the stream cleanly, after its text, with no finish. */
   endEarly?: true;
 }
+
+export type Fault = Pick<ReplyDetails, 'status' | 'error' | 'headers' | 'raw' | 'hang'>;
 
 export type Reply = string | ReplyDetails;
 export type Script = (request: ModelRequest) => Reply | Promise<Reply>;
@@ -70,8 +73,8 @@ export interface Answer {
   text: string;
   reasoning?: string;
   toolCalls: { id: string; name: string; arguments: string; signature?: string }[];
-  cutOff: boolean;
-  usage: { input: number; output: number };
+  finish?: ReplyDetails['finish'];
+  usage: NonNullable<ReplyDetails['usage']>;
 }
 
 export interface StreamEvent {

@@ -19,3 +19,7 @@ export function parseArguments(text: string): unknown {
 export function piecesOf(text: string): string[] {
   return text.match(/\S+\s*|\s+/g) ?? [];
 }
+
+export function tokensIn(messages: { text: string }[]): number {
+  return Math.ceil(messages.reduce((sum, { text }) => sum + text.length, 0) / 4);
+}

@@ -1,7 +1,7 @@
 import type { LanguageModel } from 'ai';
 import type { JsonObject } from '../common/json';
 import { mayLackSchemaSupport, toModelError } from './failures/sdk-failure';
-import { contextRemedy, timeoutError } from './failures/wording';
+import { RAISE_CONTEXT, timeoutError } from './failures/wording';
 import { Connection } from './http/connection';
 import { ModelGate } from './model-gate';
 import type { ModelAnswer, ModelCall, ModelSettings, PostOptions } from './model-types';
@@ -50,7 +50,7 @@ export class Model {
   /** Which setting to change when a prompt does not fit in `promptChars`. */
   get limitRemedy(): string {
     return this.gauge.chars < this.maxPromptChars
-      ? contextRemedy(this.#settings)
+      ? RAISE_CONTEXT
       : 'Raise the prompt limit (maxPromptChars) in the model node.';
   }
 

@@ -1,7 +1,7 @@
 import { ModelError, type ModelErrorDetails, type ModelErrorKind, PromptTooLongError } from '../model-error';
 import type { ModelSettings } from '../model-types';
 import { type Complaint, readComplaint } from './error-body';
-import { contextRemedy, quoted, sentence } from './wording';
+import { overflowRemedy, quoted, sentence } from './wording';
 
 interface Finding extends Pick<ModelErrorDetails, 'brief' | 'unsupported'> {
   kind: ModelErrorKind;
@@ -71,7 +71,7 @@ function findingFor(status: number, { words, codes, isJson }: Complaint, setting
     return { kind: 'key-refused', brief: 'API key refused', remedy: 'Check the API key in the model node.' };
   }
   if (status === 413 || OVERFLOW.test(said)) {
-    return { kind: 'overflow', brief: 'context too small', remedy: contextRemedy(settings) };
+    return { kind: 'overflow', brief: 'context too small', remedy: overflowRemedy(settings) };
   }
   if (NO_TOOLS.test(said)) {
     const remedy = 'Choose a model that can call tools, or switch off memory tools, recall and tools in the agent.';

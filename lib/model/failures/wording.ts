@@ -44,8 +44,11 @@ export function timeoutError(timeoutMs: number, { model }: ModelSettings): Model
   return new ModelError('timeout', message, { brief: 'model timed out' });
 }
 
-export function contextRemedy({ provider }: ModelSettings): string {
-  return provider === 'ollama'
-    ? 'Raise the context size (contextTokens) in the model node, as far as the model allows, or send less.'
-    : "Set the context size (contextTokens) in the model node to the server's own, or give the server a larger one.";
+export const RAISE_CONTEXT =
+  'Raise the context size (contextTokens) in the model node, as far as the model and its server allow, or send less.';
+
+/** For a prompt that the server refused or cut. Only Ollama takes its context size from the request. */
+export function overflowRemedy({ provider }: ModelSettings): string {
+  if (provider === 'ollama') return RAISE_CONTEXT;
+  return "Lower the prompt limit in the model node, or set its context size (contextTokens) to the server's own.";
 }
