@@ -91,7 +91,8 @@ async function main(): Promise<void> {
   if (!(atOnce >= 1)) throw new Error('--at-once must be a number, 1 or more.');
   const chosen = sets.map((set) => ({ set, all: readConversations(set).filter(({ id }) => id.match(options.only)) }));
   const conversations = chosen.flatMap(({ all }) => all);
-  const inBatches = (all: Conversation[]): Conversation[][] => batchesOf(all, Math.min(atOnce, conversations.length));
+  const inBatches = (all: Conversation[]): Iterable<Conversation[]> =>
+    batchesOf(all, Math.min(atOnce, conversations.length));
   const out = options.out ?? join('.cache', 'eval', `learning-${Date.now()}`);
   console.log(`Results are kept in ${out}. Pass it as --out to go on after a stop.`);
 
