@@ -1,9 +1,10 @@
-import { distinct } from '../common/collections';
-import type { ForgetCounts } from '../lifecycle/erase/forget';
-import { covers, type Subject } from '../lifecycle/erase/subject';
-import type { Progress } from '../worker/protocol';
 import type { AgentHandle } from '../agent/agent-handle';
+import { distinct } from '../common/collections';
 import { checkFamilyRuns, distinctFamilyOf, familyOf } from '../deployment/family';
+import { addCounts, type ForgetCounts, NOTHING_FORGOTTEN } from '../lifecycle/counts';
+import { covers } from '../lifecycle/erase/subject';
+import type { Subject } from '../storage/stored-kind';
+import type { Progress } from '../worker/protocol';
 
 export async function forgetMemory(
   agent: AgentHandle,
@@ -15,10 +16,10 @@ export async function forgetMemory(
     [...agent.neighbours()].map(({ settings }) => [settings.memory.agentId, settings.exclusiveRelations]),
   );
   const family = distinctFamilyOf(agent);
-  const total: ForgetCounts = { facts: 0, events: 0, entities: 0, relationships: 0, reviews: 0, jobs: 0 };
+  const total = { ...NOTHING_FORGOTTEN };
   for (const { client, settings } of family) {
     const counts = await client.call('forget', { memory: settings.memory, subject, exclusiveRelations }, onProgress);
-    for (const kind of Object.keys(total) as (keyof ForgetCounts)[]) total[kind] += counts[kind];
+    addCounts(total, counts);
   }
   for (const client of distinct(family.map((member) => member.client))) await client.call('eraseTraces', {});
   checkFamilyRuns(agent, 'its memory was not erased with the rest');

@@ -3,11 +3,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { AgentHandle } from '../agent/agent-handle';
 import { AgentError, messageOf } from '../common/agent-error';
 import { groupBy } from '../common/collections';
-import { SECTIONS, type SectionCounts } from '../lifecycle/transfer/export-format';
+import { addCounts } from '../lifecycle/counts';
+import { NOTHING_IMPORTED, type SectionCounts } from '../lifecycle/transfer/export-format';
 import type { Progress } from '../worker/protocol';
-import type { AgentHandle } from '../agent/agent-handle';
 
 type Content = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
@@ -19,7 +20,7 @@ async function importFile(
   const idOf = ({ settings }: AgentHandle): string => settings.memory.agentId;
   // The importing agent comes first, so its own id always means it.
   const running = [...groupBy([agent, ...agent.neighbours()], idOf).values()].flatMap((nodes) => nodes.slice(0, 1));
-  const total = { facts: 0, events: 0, entities: 0, relationships: 0 };
+  const total = { ...NOTHING_IMPORTED };
   let inFile: string[] = [];
   for (const [client, here] of groupBy(running, (other) => other.client)) {
     const isHome = client === agent.client;
@@ -27,9 +28,9 @@ async function importFile(
     const agents = here.map(({ settings: { memory, exclusiveRelations } }) => ({ memory, exclusiveRelations }));
     const elsewhere = running.filter((other) => other.client !== client).map(idOf);
     const request = { file, importer: agent.settings.memory, agents, elsewhere, isHome };
-    const { agentIds, ...added } = await client.call('applyExport', request, onProgress);
+    const { agentIds, added } = await client.call('applyExport', request, onProgress);
     inFile = agentIds;
-    for (const section of SECTIONS) total[section] += added[section];
+    addCounts(total, added);
   }
   return total;
 }

@@ -2,7 +2,7 @@ import { AgentError } from '../common/agent-error';
 import { parseId, parseStoredSessionId } from '../common/ids';
 import { isRecord } from '../common/json';
 import { jsonPieces } from '../common/json-pieces';
-import type { Subject } from '../lifecycle/erase/subject';
+import type { Subject } from '../storage/stored-kind';
 import type { Action } from './action-request';
 import { exportMemory } from './export-memory';
 import { forgetMemory } from './forget-memory';

@@ -1,14 +1,12 @@
 import { groupBy } from '../../common/collections';
-import { maskDeep } from '../../common/secrets';
-import { GraphImport } from '../../graph/store/import-layer';
-import { layerIdOf } from '../../graph/model/records';
-import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
 import type { MemoryRef } from '../../memory/memory-ref';
-import { adopter, needsNewIds } from './adopt-records';
+import type { Storage } from '../../storage/storage';
+import type { ExportPage, ImportTarget, OwnedRecord, SectionImport } from '../../storage/stored-kind';
+import { addCounts } from '../counts';
+import { SECTIONS, TRANSFERS } from '../stored-kinds';
+import { adoptionOf, needsNewIds } from './adopt-records';
 import { type CheckedExport, checkExport } from './check-export';
-import type { ExportRecords, Page, Section, SectionCounts } from './export-format';
-import { importEvents, importFacts } from './import-rows';
+import { NOTHING_IMPORTED, type SectionCounts } from './export-format';
 import { ExportReader } from './read-export';
 
 const RECORDS_PER_STEP = 400;
@@ -17,7 +15,7 @@ export interface ImportRequest {
   file: string;
   importer: MemoryRef;
   /** The running agents of this database. A user's export may also hold their records. */
-  agents: { memory: MemoryRef; exclusiveRelations: string[] }[];
+  agents: ImportTarget[];
   /** Agents that run on other databases: their records are not for this one. */
   elsewhere: string[];
   /** Whether this is the importing agent's database, which also takes the records of agents that are not running. */
@@ -26,83 +24,74 @@ export interface ImportRequest {
 
 type OnStep = (step: 'checking' | 'importing', done: number, total?: number) => void;
 
-async function applyPage(
-  storage: Storage,
-  tx: Db,
-  graphs: GraphImport,
-  owner: ImportRequest['agents'][number],
-  page: Page,
-): Promise<number> {
-  const { memory, exclusiveRelations } = owner;
-  if (page.section === 'facts') return importFacts(tx, memory, page.records);
-  if (page.section === 'events') return importEvents(storage, tx, memory, page.records);
-  const [first] = page.records;
-  if (!first) return 0;
-  const graph = { agentId: first.agentId, layer: { userId: first.layer.userId, sessionId: first.layer.sessionId } };
-  const masked = memory.redactSecrets ? maskDeep(page) : page;
-  return masked.section === 'entities'
-    ? graphs.addEntities(tx, graph, masked.records)
-    : graphs.addRelationships(tx, graph, masked.records, exclusiveRelations);
+/** A list may need those before it, so a file that has them in another order is read more than once. */
+function passesOver({ spans }: CheckedExport): string[][] {
+  const passes: string[][] = [];
+  let reached = Infinity;
+  for (const { path } of SECTIONS) {
+    const span = spans.get(path);
+    if (!span) continue;
+    if (span.first < reached) passes.push([]);
+    passes.at(-1)?.push(path);
+    reached = span.last;
+  }
+  return passes;
 }
 
-/** Relationships need their entities, so a file that has them first is read twice. */
-async function* pagesOf(
-  file: string,
-  { needsTwoPasses }: CheckedExport,
-): AsyncGenerator<{ section: Section; values: unknown[] }> {
-  for (const pass of needsTwoPasses ? ['first', 'relationships'] : ['all']) {
-    let page: { section: Section; values: unknown[] } | undefined;
-    for await (const { section, value } of new ExportReader(file).records()) {
-      if (pass !== 'all' && (pass === 'relationships') !== (section === 'relationships')) continue;
-      if (page && (page.section !== section || page.values.length === RECORDS_PER_STEP)) {
+async function* pagesOf(file: string, checked: CheckedExport): AsyncGenerator<ExportPage> {
+  for (const paths of passesOver(checked)) {
+    let page: ExportPage | undefined;
+    for await (const { path, value } of new ExportReader(file).records()) {
+      if (!paths.includes(path)) continue;
+      if (page && (page.path !== path || page.records.length === RECORDS_PER_STEP)) {
         yield page;
         page = undefined;
       }
-      (page ??= { section, values: [] }).values.push(value);
+      (page ??= { path, records: [] }).records.push(value as OwnedRecord);
     }
     if (page) yield page;
   }
 }
 
-/** Checks the whole file, then applies it in batches. Returns what was new here. */
+function targetOf({ importer, agents, elsewhere, isHome }: ImportRequest, agentId: string): ImportTarget | undefined {
+  const running = agents.find(({ memory }) => memory.agentId === agentId);
+  if (running || !isHome || elsewhere.includes(agentId)) return running;
+  return { memory: { ...importer, agentId }, exclusiveRelations: [] };
+}
+
+/** Checks the whole file, then applies it in batches. Returns what was new here, and whose records the file has. */
 export async function applyExport(
   storage: Storage,
   request: ImportRequest,
   onStep: OnStep,
-): Promise<SectionCounts & { agentIds: string[] }> {
-  const { file, importer: memory, agents, elsewhere, isHome } = request;
-  const checked = await checkExport(file, async (count) => {
+): Promise<{ added: SectionCounts; agentIds: string[] }> {
+  const { file, importer: memory, isHome } = request;
+  const imports = Object.fromEntries(TRANSFERS.flatMap((transfer) => Object.entries(transfer.import(storage))));
+  const checked = await checkExport(file, imports, async (count) => {
     if (count % RECORDS_PER_STEP !== 0) return;
     onStep('checking', count);
     await storage.breathe();
   });
   if (isHome) await storage.ensureStore('events', memory.eventsStore);
   const newIds = isHome && (await needsNewIds(storage.db, memory, checked.sampleEventIds));
-  const adopt = adopter(checked.agentId, memory.agentId, newIds);
-  const graphs = new GraphImport(storage, checked.relationshipIds);
-  const counts = { facts: 0, events: 0, entities: 0, relationships: 0 };
+  const adoption = adoptionOf(checked.agentId, memory.agentId, newIds);
+  const added = { ...NOTHING_IMPORTED };
   const agentIds = new Set<string>();
   let done = 0;
-  for await (const { section, values } of pagesOf(file, checked)) {
-    const adopted = (values as ExportRecords[Section][]).map(adopt);
-    for (const records of groupBy(adopted, (record) =>
-      'layer' in record ? layerIdOf(record) : record.agentId,
-    ).values()) {
-      const agentId = records[0]?.agentId ?? '';
+  for await (const { path, records } of pagesOf(file, checked)) {
+    const section = imports[path] as SectionImport;
+    const adopted = records.map((record) => section.adopt?.(record, adoption) ?? adoption.own(record));
+    for (const [agentId, own] of groupBy(adopted, (record) => record.agentId)) {
       agentIds.add(agentId);
-      const absent = isHome &&
-        !elsewhere.includes(agentId) && { memory: { ...memory, agentId }, exclusiveRelations: [] };
-      const owner = agents.find((agent) => agent.memory.agentId === agentId) ?? absent;
-      if (!owner) continue;
-      await storage.ensureStore('facts', owner.memory.factsStore);
-      await storage.ensureStore('events', owner.memory.eventsStore);
-      counts[section] += await storage.transaction((tx) =>
-        applyPage(storage, tx, graphs, owner, { section, records } as Page),
-      );
+      const target = targetOf(request, agentId);
+      if (!target) continue;
+      await storage.ensureStore('facts', target.memory.factsStore);
+      await storage.ensureStore('events', target.memory.eventsStore);
+      addCounts(added, { [path.replace(/.*\./, '')]: await section.apply(own, target) });
       storage.announce({ agentId, topic: 'conversation' });
     }
-    onStep('importing', (done += values.length), checked.records);
+    onStep('importing', (done += records.length), checked.records);
     await storage.breathe();
   }
-  return { ...counts, agentIds: [...agentIds] };
+  return { added, agentIds: [...agentIds] };
 }

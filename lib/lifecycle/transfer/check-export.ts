@@ -1,45 +1,41 @@
+import type { SchemaObject } from 'ajv';
 import { AgentError } from '../../common/agent-error';
-import { isRecord, stringifyChecked } from '../../common/json';
-import { checkLength, formatCount, LIMITS } from '../../common/limits';
+import { groupBy } from '../../common/collections';
+import { isRecord } from '../../common/json';
 import { validator } from '../../common/validator';
-import type { ExportedEntity, ExportedRelationship } from '../../graph/store/export-layer';
-import { layerIdOf } from '../../graph/model/records';
 import type { MemoryEvent } from '../../memory/events/event-types';
-import { SUMMARY_KEY, USAGE_KEY } from '../../memory/facts/fact-rules';
-import { EXPORT_FORMAT, EXPORT_VERSION, type ExportedFact, type ExportHeader } from './export-format';
+import { object, TEXT } from '../../storage/record-schema';
+import type { OwnedRecord, SectionImport } from '../../storage/stored-kind';
+import { SECTIONS } from '../stored-kinds';
+import { EXPORT_FORMAT, EXPORT_VERSION, type ExportHeader } from './export-format';
 import { ExportReader, type RawRecord, refusal } from './read-export';
-import { CONTENT_SCHEMAS, RECORD_SCHEMAS } from './record-schemas';
 
-const LIST = { type: 'array' };
+function listsAt(paths: string[][]): SchemaObject {
+  const children = [...groupBy(paths, ([name]) => name)].map(([name, own]) => [
+    name,
+    own[0]?.length === 1 ? { type: 'array' } : listsAt(own.map((path) => path.slice(1))),
+  ]);
+  return { type: 'object', properties: Object.fromEntries(children) as object };
+}
+
 const checkOutline = validator<ExportHeader>({
-  type: 'object',
-  required: ['agentId', 'facts', 'events', 'graph'],
-  properties: {
-    agentId: { type: 'string' },
-    facts: LIST,
-    events: LIST,
-    graph: {
-      type: 'object',
-      required: ['entities', 'relationships'],
-      properties: { entities: LIST, relationships: LIST },
-    },
-  },
+  allOf: [
+    object({ agentId: TEXT, facts: {}, events: {}, graph: object({ entities: {}, relationships: {} }) }),
+    listsAt(SECTIONS.map(({ path }) => path.split('.'))),
+  ],
 });
-const checkFactRecord = validator<ExportedFact>(RECORD_SCHEMAS.facts);
-const checkEvent = validator<MemoryEvent>(RECORD_SCHEMAS.events);
-const checkEntity = validator<ExportedEntity>(RECORD_SCHEMAS.entities);
-const checkRelationship = validator<ExportedRelationship>(RECORD_SCHEMAS.relationships);
-const contentChecks = new Map(Object.entries(CONTENT_SCHEMAS).map(([method, schema]) => [method, validator(schema)]));
+const schemaChecks = new Map(SECTIONS.map(({ path, schema }) => [path, validator<OwnedRecord>(schema)]));
 
 export interface CheckedExport {
   agentId: string;
   records: number;
   /** Some of that agent's events, from the oldest to the newest. */
   sampleEventIds: string[];
-  /** A relationship comes before its entity. */
-  needsTwoPasses: boolean;
-  relationshipIds: Set<string>;
+  /** The numbers of each list's first and last record in the file. */
+  spans: Map<string, { first: number; last: number }>;
 }
+
+const READABLE_VERSIONS: unknown[] = [1, EXPORT_VERSION];
 
 /** With `partly`, the format and the version may be yet to come. */
 function checkFormat(outline: unknown, partly: boolean): void {
@@ -49,76 +45,19 @@ function checkFormat(outline: unknown, partly: boolean): void {
       `This is no export of agent memory: its "format" is not "${EXPORT_FORMAT}". Give the result of the export action.`,
     );
   }
-  if (version === EXPORT_VERSION || (partly && version === undefined)) return;
+  if (READABLE_VERSIONS.includes(version) || (partly && version === undefined)) return;
   throw refusal(
     typeof version === 'number' && version > EXPORT_VERSION
-      ? `The export has "version" ${version}, from a newer release; this one reads version ${EXPORT_VERSION}. Update node-red-contrib-agent-memory.`
-      : `The export's "version" must be ${EXPORT_VERSION}.`,
+      ? `The export has "version" ${version}, from a newer release; this one reads up to version ${EXPORT_VERSION}. Update node-red-contrib-agent-memory.`
+      : `The export's "version" must be ${READABLE_VERSIONS.join(' or ')}.`,
   );
 }
 
-class RecordChecker {
-  readonly eventIdsByAgent = new Map<string, { seen: number; ids: string[] }>();
-  readonly relationshipIds = new Set<string>();
-  private readonly factsByOwner = new Map<string, number>();
-  private readonly layerByEntity = new Map<string, string>();
-  readonly ends: { place: string; id: string; layer: string }[] = [];
-
-  check({ section, place, value }: RawRecord): void {
-    if (section === 'facts') return this.checkFact(checkFactRecord(value, place), place);
-    if (section === 'events') {
-      const { id, method, content, agentId } = checkEvent(value, place);
-      contentChecks.get(method)?.(content, `${place}.content`);
-      return this.sample(agentId, id);
-    }
-    const subject = section === 'entities' ? checkEntity(value, place) : checkRelationship(value, place);
-    if (!subject.claims.some(({ aspect }) => aspect === 'existence'))
-      throw invalid(`${place}.claims has no "existence".`);
-    for (const claim of subject.claims)
-      checkLength(`A value in ${place}.claims`, stringifyChecked(place, claim.value), LIMITS.valueChars);
-    const layer = layerIdOf(subject);
-    if (section === 'entities') return void this.layerByEntity.set(subject.id, layer);
-    this.relationshipIds.add(subject.id);
-    for (const end of ['sourceId', 'targetId'] as const) {
-      const id = (subject as ExportedRelationship)[end];
-      if (this.layerByEntity.get(id) !== layer) this.ends.push({ place: `${place}.${end}`, id, layer });
-    }
-  }
-
-  /** The entities may follow the relationships in a file whose keys were sorted anew. */
-  checkEnds(): void {
-    const loose = this.ends.find(({ id, layer }) => this.layerByEntity.get(id) !== layer);
-    if (loose) throw invalid(`${loose.place} names no entity of its layer.`);
-  }
-
-  /** Keeps the first, second, fourth, eighth and so on, and the last. */
-  private sample(agentId: string, id: string): void {
-    const { seen, ids } = this.eventIdsByAgent.get(agentId) ?? { seen: 0, ids: [] };
-    ids[Math.ceil(Math.log2(seen + 1))] = id;
-    this.eventIdsByAgent.set(agentId, { seen: seen + 1, ids });
-  }
-
-  private checkFact(fact: ExportedFact, place: string): void {
-    const { agentId, scope, sessionId, userId, key } = fact;
-    if (scope === 'user' ? userId === null || sessionId !== null : sessionId === null) {
-      throw invalid(`${place} has ids that do not fit its scope "${scope}".`);
-    }
-    if (key === SUMMARY_KEY || key === USAGE_KEY) return;
-    checkLength(`${place}.value, as JSON,`, stringifyChecked(`${place}.value`, fact.value), LIMITS.valueChars);
-    const owner = JSON.stringify([agentId, scope, sessionId, userId]);
-    const count = (this.factsByOwner.get(owner) ?? 0) + 1;
-    this.factsByOwner.set(owner, count);
-    if (count > LIMITS.factsInScope) {
-      throw new AgentError(
-        'limit-exceeded',
-        `${place} is past the limit of ${formatCount(LIMITS.factsInScope)} facts for one session or user.`,
-      );
-    }
-  }
-}
-
-function invalid(message: string): AgentError {
-  return new AgentError('invalid-input', message);
+/** Keeps the first, second, fourth, eighth and so on, and the last. */
+function sample(samples: Map<string, { seen: number; ids: string[] }>, { agentId, id }: MemoryEvent): void {
+  const { seen, ids } = samples.get(agentId) ?? { seen: 0, ids: [] };
+  ids[Math.ceil(Math.log2(seen + 1))] = id;
+  samples.set(agentId, { seen: seen + 1, ids });
 }
 
 function refusing<T>(check: () => T): T {
@@ -130,15 +69,26 @@ function refusing<T>(check: () => T): T {
 }
 
 /** Reads the whole file, and throws for the first thing in it that could not be imported. */
-export async function checkExport(file: string, onRecord: (count: number) => Promise<void>): Promise<CheckedExport> {
+export async function checkExport(
+  file: string,
+  imports: Record<string, SectionImport>,
+  onRecord: (count: number) => Promise<void>,
+): Promise<CheckedExport> {
   const reader = new ExportReader(file);
-  const checker = new RecordChecker();
+  const samples = new Map<string, { seen: number; ids: string[] }>();
+  const spans: CheckedExport['spans'] = new Map();
   let records = 0;
   let failure: unknown;
+  function check({ path, place, value }: RawRecord): void {
+    const record = schemaChecks.get(path)?.(value, place) as OwnedRecord;
+    imports[path]?.check?.(record, place);
+    if (path === 'events') sample(samples, record as MemoryEvent);
+    spans.set(path, { first: spans.get(path)?.first ?? records, last: records });
+  }
   for await (const record of reader.records()) {
     if (records === 0) checkFormat(reader.outline, true);
     try {
-      if (!failure) refusing(() => checker.check(record));
+      if (!failure) refusing(() => check(record));
     } catch (error) {
       // If the format or the version comes later and is not ours, that is the cause to name.
       failure = error;
@@ -149,8 +99,6 @@ export async function checkExport(file: string, onRecord: (count: number) => Pro
   checkFormat(reader.outline, false);
   if (failure) throw failure;
   const { agentId } = refusing(() => checkOutline(reader.outline, 'export'));
-  refusing(() => checker.checkEnds());
-  const { eventIdsByAgent, ends, relationshipIds } = checker;
-  const sampleEventIds = eventIdsByAgent.get(agentId)?.ids ?? [];
-  return { agentId, records, sampleEventIds, needsTwoPasses: ends.length > 0, relationshipIds };
+  for (const section of Object.values(imports)) refusing(() => section.checkAll?.());
+  return { agentId, records, sampleEventIds: samples.get(agentId)?.ids ?? [], spans };
 }

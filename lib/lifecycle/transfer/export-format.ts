@@ -1,10 +1,5 @@
-import type { ExportedEntity, ExportedRelationship } from '../../graph/store/export-layer';
-import type { Json } from '../../common/json';
-import type { MemoryEvent } from '../../memory/events/event-types';
-import type { Scope } from '../../memory/memory-ref';
-
 export const EXPORT_FORMAT = 'node-red-contrib-agent-memory';
-export const EXPORT_VERSION = 1;
+export const EXPORT_VERSION = 2;
 
 export interface ExportHeader {
   format: typeof EXPORT_FORMAT;
@@ -14,37 +9,7 @@ export interface ExportHeader {
   userId?: string;
 }
 
-export interface ExportedFact {
-  agentId: string;
-  scope: Scope;
-  sessionId: string | null;
-  userId: string | null;
-  key: string;
-  kind: string;
-  value: Json;
-  updatedAt: string;
-  writtenBy: string | null;
-}
+/** What an import added, by list. Lists that not every export has are named only when they added something. */
+export type SectionCounts = Record<'facts' | 'events' | 'entities' | 'relationships', number> & Record<string, number>;
 
-export interface ExportRecords {
-  facts: ExportedFact;
-  events: MemoryEvent;
-  entities: ExportedEntity;
-  relationships: ExportedRelationship;
-}
-
-export type Section = keyof ExportRecords;
-
-/** In the order of the file, which is also the order in which they are applied. */
-export const SECTIONS = ['facts', 'events', 'entities', 'relationships'] as const satisfies Section[];
-
-export type SectionCounts = Record<Section, number>;
-
-/** Records of one section. */
-export type Page = { [S in Section]: { section: S; records: ExportRecords[S][] } }[Section];
-
-export interface MemoryExport extends ExportHeader {
-  facts: ExportedFact[];
-  events: MemoryEvent[];
-  graph: { entities: ExportedEntity[]; relationships: ExportedRelationship[] };
-}
+export const NOTHING_IMPORTED: SectionCounts = { facts: 0, events: 0, entities: 0, relationships: 0 };

@@ -5,14 +5,15 @@ import { Assembler } from 'stream-json/core/assembler.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { AgentError, messageOf } from '../../common/agent-error';
 import { formatCount, LIMITS } from '../../common/limits';
-import { type Section, SECTIONS } from './export-format';
+import { SECTIONS } from '../stored-kinds';
 import { normaliseTimes } from './record-times';
 
 /** A record wraps a value that may itself be nested to the limit. */
 const MAX_DEPTH = LIMITS.jsonDepth + 12;
 
 export interface RawRecord {
-  section: Section;
+  /** As in `graph.entities`. */
+  path: string;
   /** As in `graph.entities[3]`. */
   place: string;
   value: unknown;
@@ -90,13 +91,12 @@ export class ExportReader {
     const { current, depth } = this.assembler.consume(token);
     if (depth > 3 || !Array.isArray(current) || current.length === 0) return undefined;
     const list = placeOf(this.assembler.path);
-    const section = SECTIONS.find((name) => list === (name === 'facts' || name === 'events' ? name : `graph.${name}`));
     const value: unknown = current.pop();
-    if (!section) return undefined;
+    if (!SECTIONS.some(({ path }) => path === list)) return undefined;
     const index = this.counts.get(list) ?? 0;
     this.counts.set(list, index + 1);
     this.lastPlace = `${list}[${index}]`;
     normaliseTimes(value);
-    return { section, place: this.lastPlace, value };
+    return { path: list, place: this.lastPlace, value };
   }
 }

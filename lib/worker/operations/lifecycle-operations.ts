@@ -1,43 +1,44 @@
-import { type CoveredLayer, coveredLayers } from '../../graph/store/covered-layers';
-import { exportEntities, exportRelationships } from '../../graph/store/export-layer';
-import { eraseTraces, forget, type ForgetCounts, type ForgetRequest } from '../../lifecycle/erase/forget';
-import { applyRetention } from '../../lifecycle/erase/retention';
+import type { ForgetCounts } from '../../lifecycle/counts';
+import type { ForgetRequest } from '../../lifecycle/erase/forget';
 import { listStoredAgents } from '../../lifecycle/erase/stored-agents';
-import { columnsOf } from '../../lifecycle/erase/subject';
-import type { MemoryRef } from '../../memory/memory-ref';
 import type { ImportRequest } from '../../lifecycle/transfer/apply-export';
-import { exportEvents, exportFacts } from '../../lifecycle/transfer/export-pages';
+import type { MemoryRef } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
+import type { ExportSource } from '../../storage/stored-kind';
 import type { Progress } from '../protocol';
 
 type Report = (progress: Progress) => void;
 
+// The kinds bring their schemas and an import its parser, so all of this is loaded on first use.
+
 export const lifecycleOperations = {
-  exportFacts,
-  exportEvents,
-  exportEntities,
-  exportRelationships,
   listStoredAgents,
-  eraseTraces,
 
-  layersToExport: (
-    storage: Storage,
-    { agentId, userId }: { agentId: string; userId: string | null },
-  ): Promise<CoveredLayer[]> => coveredLayers(storage.db, agentId, columnsOf({ userId, sessionId: null })),
+  openExport: async (storage: Storage, request: Omit<ExportSource, 'storage'>) =>
+    (await import('../../lifecycle/transfer/open-exports.js')).openExport({ ...request, storage }),
+  readExport: async (_storage: Storage, { id }: { id: string }) =>
+    (await import('../../lifecycle/transfer/open-exports.js')).readExport(id),
+  closeExport: async (_storage: Storage, { id }: { id: string }) =>
+    (await import('../../lifecycle/transfer/open-exports.js')).closeExport(id),
 
-  forget: (storage: Storage, request: ForgetRequest, report: Report): Promise<ForgetCounts> =>
-    forget(storage, request, ({ events, entities, relationships }) =>
+  forget: async (storage: Storage, request: ForgetRequest, report: Report): Promise<ForgetCounts> =>
+    (await import('../../lifecycle/erase/forget.js')).forget(storage, request, ({ events, entities, relationships }) =>
       report({ step: 'forgetting', done: events + entities + relationships }),
     ),
 
-  applyRetention: (
+  eraseTraces: async (storage: Storage): Promise<void> =>
+    (await import('../../lifecycle/erase/forget.js')).eraseTraces(storage),
+
+  async applyRetention(
     storage: Storage,
     { memory, days }: { memory: MemoryRef; days: number },
     report: Report,
-  ): Promise<number> => applyRetention(storage, memory, days, (done) => report({ step: 'deleting old events', done })),
+  ): Promise<number> {
+    const { applyRetention } = await import('../../lifecycle/erase/retention.js');
+    return applyRetention(storage, memory, days, (done) => report({ step: 'deleting old events', done }));
+  },
 
   async applyExport(storage: Storage, request: ImportRequest, report: Report) {
-    // Its parser is loaded only for an import.
     const { applyExport } = await import('../../lifecycle/transfer/apply-export.js');
     return applyExport(storage, request, (step, done, total) => report({ step, done, total }));
   },

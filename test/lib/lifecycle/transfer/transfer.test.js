@@ -143,7 +143,7 @@ describe('export and import', () => {
       ['name,value\nAda,1', /not valid JSON/],
       [text.replace('"facts":', 'facts:'), /not valid JSON at line 2/],
       [Buffer.from(text, 'latin1'), /not UTF-8/],
-      [changed((file) => (file.version = 2)), /"version" 2, from a newer release/],
+      [changed((file) => (file.version = 3)), /"version" 3, from a newer release/],
       [
         changed((file) => (file.events[70].time = '2025-03-04 12:00')),
         /events\[70\]\.time must be a time with its zone/,

@@ -1,0 +1,22 @@
+import { columnsOf, type StoredKind } from '../../storage/stored-kind';
+import { forgetEdits } from '../edit/undo';
+import { withdrawSources } from '../merge/withdraw';
+import { coveredLayers } from './covered-layers';
+import { deleteLayer } from './layers';
+import { graphsTransfer } from './transfer-graphs';
+
+/** What was learnt outlives the messages that it came from, so retention leaves it. */
+export const storedGraphs: StoredKind = {
+  tables: ['_am_layers', '_am_entities', '_am_entity_terms', '_am_relationships', '_am_claims'],
+
+  async erase({ storage, memory: { agentId }, exclusiveRelations, count }, subject) {
+    for (const { graph, sources } of await coveredLayers(storage.db, agentId, columnsOf(subject))) {
+      const exclusive = exclusiveRelations.get(graph.agentId) ?? exclusiveRelations.get(agentId) ?? [];
+      const gone = await (sources ? withdrawSources(storage, graph, sources, exclusive) : deleteLayer(storage, graph));
+      for (const [name, deleted] of Object.entries(gone)) count(name, deleted);
+    }
+  },
+
+  dropCopies: forgetEdits,
+  transfer: graphsTransfer,
+};

@@ -1,0 +1,39 @@
+import { distinct } from '../../common/collections';
+import { byAnother } from '../../memory/events/by-another';
+import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
+
+async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject: Subject): Promise<string[]> {
+  const used: string[] = [];
+  for (const store of stores.events) {
+    const sessions = db
+      .selectFrom(store as 'events')
+      .select('session_id')
+      .distinct();
+    const rows = await sessions.where((eb) => eb.and({ agent_id: memory.agentId, ...columnsOf(subject) })).execute();
+    used.push(...rows.map((row) => row.session_id));
+  }
+  const own: string[] = [];
+  for (const sessionId of distinct(used)) {
+    let isShared = false;
+    for (const store of stores.events) {
+      const others = db
+        .selectFrom(store as 'events')
+        .select('seq')
+        .where((eb) => eb.and({ agent_id: memory.agentId, session_id: sessionId }))
+        .where(byAnother(subject.userId));
+      isShared ||= (await others.limit(1).executeTakeFirst()) !== undefined;
+    }
+    if (!isShared) own.push(sessionId);
+  }
+  return own;
+}
+
+/** A session in which nobody else has spoken or written goes with its user. */
+export const ownSessions: StoredKind = {
+  tables: [],
+
+  async erase(erasure, subject) {
+    if (subject.userId === null) return;
+    for (const sessionId of await sessionsOf(erasure, subject)) await erasure.sweep({ sessionId, userId: null });
+  },
+};

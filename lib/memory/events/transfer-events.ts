@@ -1,0 +1,108 @@
+import type { SchemaObject } from 'ajv';
+import { sql } from 'kysely';
+import { validator } from '../../common/validator';
+import { oneOf } from '../../storage/one-of';
+import { NAME, object, orNull, SESSION, TEXT, TIME, WHOSE } from '../../storage/record-schema';
+import type { Storage } from '../../storage/storage';
+import type { ExportPage, ExportSource, SectionImport, Transfer } from '../../storage/stored-kind';
+import type { Db } from '../../storage/tables';
+import { hidePausedTurns } from '../history/turn-index';
+import { eventsTable, type MemoryRef } from '../memory-ref';
+import { toEvent } from './event-rows';
+import { EVENT_METHODS, type EventMethod, type MemoryEvent } from './event-types';
+import { appendEvents } from './events';
+
+const EVENTS_PER_PAGE = 500;
+const BYTES_PER_PAGE = 1_000_000;
+
+const SCHEMA = object({
+  ...WHOSE,
+  id: NAME,
+  time: TIME,
+  sessionId: SESSION,
+  runId: orNull(NAME),
+  method: { enum: EVENT_METHODS },
+  content: { type: 'object' },
+});
+
+const MESSAGE = object({ text: TEXT }, { name: NAME });
+const TOOL_CALL = { step: { type: 'integer' }, callId: TEXT, tool: TEXT };
+const PART = {
+  oneOf: [
+    object({ type: { enum: ['text', 'reasoning'] }, text: TEXT }),
+    object({ type: { const: 'tool-call' }, toolCallId: TEXT, toolName: TEXT }),
+  ],
+};
+
+/** What history and search read from an event. A wrong one would break its session for good. */
+const CONTENT_SCHEMAS: Partial<Record<EventMethod, SchemaObject>> = {
+  'agent.request': MESSAGE,
+  'agent.response': MESSAGE,
+  'model.call': object({ usage: { type: 'object' } }, { parts: { type: 'array', items: PART } }),
+  'tool.request': object(TOOL_CALL),
+  'tool.response': object({ ...TOOL_CALL, output: TEXT }),
+  'history.clear': object({ scope: { enum: ['session', 'user'] } }),
+};
+const contentChecks = new Map(Object.entries(CONTENT_SCHEMAS).map(([method, schema]) => [method, validator(schema)]));
+
+async function readPage(
+  storage: Storage,
+  memory: MemoryRef,
+  userId: string | null,
+  after: number,
+): Promise<{ records: MemoryEvent[]; last?: number }> {
+  const events = storage.db.selectFrom(eventsTable(memory));
+  // For everyone, the log is walked in order: an index by agent would sort all of its events again for each page.
+  const whose =
+    userId === null
+      ? sql<boolean>`agent_id || '' = ${memory.agentId}`
+      : sql<boolean>`agent_id = ${memory.agentId} and user_id = ${userId}`;
+  const sizes = await events
+    .select(['seq', sql<number>`octet_length(content)`.as('bytes')])
+    .where(whose)
+    .where('seq', '>', after)
+    .orderBy('seq')
+    .limit(EVENTS_PER_PAGE)
+    .execute();
+  let total = 0;
+  const seqs = sizes.filter(({ bytes }) => (total += bytes) - bytes < BYTES_PER_PAGE).map(({ seq }) => seq);
+  const rows = await events
+    .selectAll()
+    .where(oneOf(storage, 'seq', seqs))
+    .orderBy('seq')
+    .execute();
+  const records = rows.map(toEvent);
+  // A traced prompt may hold what others said, in a group's history or a shared graph.
+  for (const event of records) if (userId !== null && event.method === 'model.call') delete event.content.prompt;
+  return { records, last: seqs.at(-1) };
+}
+
+async function* exportEvents({ storage, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+  for (const memory of memories) {
+    let page = await readPage(storage, memory, userId, 0);
+    for (; page.last !== undefined; page = await readPage(storage, memory, userId, page.last))
+      yield { path: 'events', records: page.records };
+  }
+}
+
+async function importEvents(storage: Storage, tx: Db, memory: MemoryRef, events: MemoryEvent[]): Promise<number> {
+  const stored = await appendEvents(storage, tx, memory, events, { isImport: true });
+  const runIds = stored.flatMap(({ method, runId }) => (method === 'review.request' && runId) || []);
+  // Reviews are not exported.
+  await hidePausedTurns(tx, memory, runIds);
+  return stored.length;
+}
+
+function beginImport(storage: Storage): SectionImport<MemoryEvent> {
+  return {
+    check: ({ method, content }, place) => void contentChecks.get(method)?.(content, `${place}.content`),
+    adopt: (event, { own, idOf }) => ({ ...own(event), id: idOf(event, event.id) }),
+    apply: (events, { memory }) => storage.transaction((tx) => importEvents(storage, tx, memory, events)),
+  };
+}
+
+export const eventsTransfer: Transfer = {
+  sections: [{ path: 'events', schema: SCHEMA, isRequired: true }],
+  export: exportEvents,
+  import: (storage) => ({ events: beginImport(storage) }),
+};

@@ -1,0 +1,7 @@
+import type { StoredKind } from '../../storage/stored-kind';
+
+/** It follows the events: `unindexRuns` is called as they are deleted, and an import of them fills it. */
+export const storedSearchIndex: StoredKind = {
+  tables: ['_am_scopes', '_am_messages', '_am_text'],
+  eraseTraces: (storage) => storage.textIndex.purge(storage.breathe),
+};
