@@ -4,7 +4,7 @@ import type { Credentials, FlowNode } from './flow-node';
 import { action, agent, exposed, flow, memory, model } from './http-flows';
 import { type ModelServer, startModelServer } from './model-server';
 import { type FlowHost, type NodeRed, type NodeRedOptions, startNodeRed } from './node-red';
-import { freshStorageConfig } from './storage';
+import { freshStorageConfig, recycleStorage } from './storage';
 
 type Properties = Record<string, unknown>;
 type Body = Record<string, unknown>;
@@ -29,6 +29,7 @@ export function storageNode(id: string, config: StorageConfig): { node: FlowNode
 /** A real Node-RED, a scripted model and a database on the engine under test. */
 export class AgentRig<Host extends FlowHost = NodeRed> {
   storage!: StorageConfig;
+  private readonly databases: StorageConfig[] = [];
 
   protected constructor(
     readonly nodeRed: Host,
@@ -42,6 +43,7 @@ export class AgentRig<Host extends FlowHost = NodeRed> {
   /** Deploys on an empty database, with a model that answers "ok" and remembers no request. */
   async reset(changes: RigFlow = {}): Promise<void> {
     this.storage = await freshStorageConfig();
+    this.databases.push({ ...this.storage });
     this.server.script(() => 'ok');
     await this.deploy(changes);
     this.server.requests.length = 0;
@@ -101,5 +103,6 @@ export class AgentRig<Host extends FlowHost = NodeRed> {
   async dispose(): Promise<void> {
     await this.nodeRed.dispose();
     await this.server.close();
+    this.databases.splice(0).forEach(recycleStorage);
   }
 }

@@ -35,8 +35,14 @@ function findChromium(): string {
   return path;
 }
 
-export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
+/** For pages that are reloaded every few seconds, where optimising scripts costs more than it saves. Not for timing. */
+export const SHORT_LIVED_PAGES = [
+  '--js-flags=--no-opt --no-maglev --single-threaded-gc',
+  '--disable-site-isolation-trials',
+];
+
+export function launchBrowser(flags: string[] = []): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: [...CHROMIUM_FLAGS, ...flags] });
 }
 
 export async function logIn(page: Page, { username, password }: Login): Promise<void> {

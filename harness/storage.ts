@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { MemoryRef } from '../lib/memory/memory-ref';
 import type { StorageConfig } from '../lib/storage/engine';
 import { openStorage, type Storage } from '../lib/storage/storage';
-import { freshDatabaseUrl } from './postgres';
+import { execute, freshDatabaseUrl } from './postgres';
 
 const serverUrl = process.env.AGENT_TEST_POSTGRES_URL;
+const spareUrls: string[] = [];
 const folders: string[] = [];
 process.once('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
@@ -22,8 +23,15 @@ export function scratchFolder(): string {
 
 /** An empty database on the engine under test. */
 export async function freshStorageConfig(): Promise<StorageConfig> {
-  if (serverUrl) return { engine: 'postgres', url: await freshDatabaseUrl(serverUrl) };
-  return { engine: 'sqlite', file: join(scratchFolder(), 'memory.sqlite') };
+  if (!serverUrl) return { engine: 'sqlite', file: join(scratchFolder(), 'memory.sqlite') };
+  const url = spareUrls.pop();
+  if (url) await execute(url, 'DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+  return { engine: 'postgres', url: url ?? (await freshDatabaseUrl(serverUrl)) };
+}
+
+/** For a database that nobody uses any more. PostgreSQL empties one in a quarter of the time it takes to create one. */
+export function recycleStorage(config: StorageConfig): void {
+  if (config.engine === 'postgres') spareUrls.push(config.url);
 }
 
 export function testMemory(overrides: Partial<MemoryRef> = {}): MemoryRef {

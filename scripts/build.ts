@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { buildEditor } from './build-editor';
 import { writeOutput } from './write-output';
 
-const NODE_FOLDERS = ['lib', 'nodes', 'scripts', 'bench', 'harness', 'test/support'];
+const NODE_FOLDERS = ['lib', 'nodes', 'scripts', 'bench', 'eval', 'harness', 'test/support'];
 
 function sourcesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {

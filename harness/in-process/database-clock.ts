@@ -10,6 +10,11 @@ export class SqliteOnProcessClock extends Database {
       time === 'subsec' ? Date.now() / 1000 : Math.floor(Date.parse(String(time)) / 1000),
     );
   }
+
+  /** No test inside a process can cut the power, so none waits for the disk. */
+  override pragma(source: string, options?: Database.PragmaOptions): unknown {
+    return super.pragma(source.replace(/^synchronous = \w+$/, 'synchronous = off'), options);
+  }
 }
 
 /** `freshDatabaseUrl` lets a function in `public` come before the built-in one. */

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { UNUSED_CORE_NODES } from '../lean-node-red';
 import { type FlowHost, linkPackage, PACKAGE_ROOT, post } from '../node-red';
 import type { DeployOrder } from '../node-red-child';
 import { scratchFolder } from '../storage';
@@ -33,8 +34,6 @@ interface LogEntry {
 }
 
 const LEVELS: Record<number, string> = { 10: 'fatal', 20: 'error', 30: 'warn', 40: 'info' };
-/** Core nodes with large libraries, which no flow of the fixture uses. */
-const SLOW_TO_LOAD = ['10-mqtt.js', '21-httprequest.js', '22-websocket.js', '70-HTML.js', '70-XML.js', '70-YAML.js'];
 
 let output = '';
 let loading: ReturnType<typeof load> | undefined;
@@ -75,7 +74,7 @@ async function load(): Promise<{ RED: EmbeddedNodeRed; url: string; userDir: str
     disableEditor: true,
     httpAdminRoot: '/',
     httpNodeRoot: '/',
-    nodesExcludes: SLOW_TO_LOAD,
+    nodesExcludes: UNUSED_CORE_NODES,
     externalModules: { palette: { allowInstall: false } },
     telemetry: { enabled: false, updateNotification: false },
     logging: { test: { level: 'info', handler: () => record } },

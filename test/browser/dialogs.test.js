@@ -49,7 +49,7 @@ describe('node dialogs', () => {
       await closeDialog(page);
     }
     assertHas(await exportedNode(page, 'agent'), {
-      configVersion: 1,
+      configVersion: 2,
       systemInstruction: '',
       systemInstructionType: 'str',
       userMessage: 'payload',
@@ -78,9 +78,9 @@ describe('node dialogs', () => {
       outputSchema: '',
       outputs: 1,
     });
-    assertHas(await exportedNode(page, 'action'), { configVersion: 1, agent: 'agent', action: '', learn: false });
-    assertHas(await exportedNode(page, 'lamp'), { configVersion: 1, timeout: '30', approval: false });
-    assertHas(await exportedNode(page, 'result'), { configVersion: 1 });
+    assertHas(await exportedNode(page, 'action'), { configVersion: 2, agent: 'agent', action: '', learn: false });
+    assertHas(await exportedNode(page, 'lamp'), { configVersion: 2, timeout: '30', approval: false });
+    assertHas(await exportedNode(page, 'result'), { configVersion: 2 });
     await deploy(page);
   });
 
@@ -198,7 +198,7 @@ describe('node dialogs', () => {
     await dialog.getByLabel('Temperature').fill('');
     await saveConfig(dialog);
     assertHas(await exportedNode(page, 'model'), {
-      configVersion: 1,
+      configVersion: 2,
       baseUrl: 'http://localhost:11434/v1',
       temperature: '',
       maxPromptChars: '400000',

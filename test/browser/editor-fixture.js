@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { AgentRig } = require('#harness/agent-rig');
-const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
+const { launchBrowser, loadEditor, openEditor, scriptErrorsOf, SHORT_LIVED_PAGES } = require('#harness/browser');
+const { lean } = require('#harness/lean-node-red');
 const { PanelPage } = require('#harness/panel-page');
 
 // Starting Node-RED, Chromium or a page takes longer than most tests do, so the suites share them.
@@ -24,7 +25,7 @@ class EditorFixture {
   /** A freshly loaded editor, on the flows that are deployed. */
   async load(login) {
     await leaveEditor();
-    browser ??= await launchBrowser();
+    browser ??= await launchBrowser(SHORT_LIVED_PAGES);
     if (page) await loadEditor(page, this.nodeRed.adminUrl, login);
     else page = await openEditor(browser, this.nodeRed.adminUrl, { login });
     return page;
@@ -51,7 +52,7 @@ class EditorFixture {
 function editorFixture(options) {
   const fixture = new EditorFixture();
   before(async () => {
-    fixture.rig = options ? await AgentRig.start(options) : (sharedRig ??= await AgentRig.start());
+    fixture.rig = options ? await AgentRig.start(lean(options)) : (sharedRig ??= await AgentRig.start(lean()));
   });
   afterEach(() => assert.deepEqual(scriptErrorsOf(page).splice(0), []));
   after(async () => {

@@ -1,8 +1,9 @@
 const assert = require('node:assert/strict');
 const { AgentRig } = require('#harness/agent-rig');
-const { launchBrowser, loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
+const { launchBrowser, loadEditor, openEditor, scriptErrorsOf, SHORT_LIVED_PAGES } = require('#harness/browser');
 const { eventually } = require('#harness/eventually');
 const { GraphPage } = require('#harness/graph-page');
+const { lean } = require('#harness/lean-node-red');
 const { GraphDriver } = require('#support/graph-driver');
 
 /** It takes a quarter of the editor's start. */
@@ -33,8 +34,8 @@ after(() => Promise.all([fixture.browser?.close(), fixture.rig?.dispose()]));
 /** One Node-RED, model and page for all the Graph tab's suites. */
 function graphFixture() {
   before(async () => {
-    fixture.browser ??= await launchBrowser();
-    fixture.rig ??= await AgentRig.start({ settings: WITHOUT_CODE_EDITOR });
+    fixture.browser ??= await launchBrowser(SHORT_LIVED_PAGES);
+    fixture.rig ??= await AgentRig.start(lean({ settings: WITHOUT_CODE_EDITOR }));
   });
   afterEach(() => assert.deepEqual(scriptErrorsOf(fixture.page).splice(0), []));
   return fixture;

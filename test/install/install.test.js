@@ -13,6 +13,8 @@ const { runCommand } = require('#harness/run-command');
 const { offerSqlitePrebuild } = require('./sqlite-prebuild');
 
 const HTTP_EXAMPLE = '02 - Chat over HTTP with memory for each user';
+/** To build a git URL, npm installs the lock file's better-sqlite3, and may compile it only to throw it away. */
+const QUICK_NPM = { CFLAGS: '-O0', CXXFLAGS: '-O0', npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
 const RUNTIMES = [
   { name: 'Node-RED 4.1', version: /Node-RED version: v4\.1\./, prepare: async () => ({}) },
   { name: 'Node-RED 5', version: /Node-RED version: v5\./, prepare: prepareNodeRed5 },
@@ -41,6 +43,7 @@ describe('installing the package', function () {
 
   before(async () => {
     folder = mkdtempSync(join(tmpdir(), 'agent-install-'));
+    Object.assign(process.env, QUICK_NPM);
     await offerSqlitePrebuild(folder);
     tarball = await pack(folder);
     gitUrl = await createRepository(join(folder, 'repository'));

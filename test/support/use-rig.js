@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { AgentFixture } = require('#harness/agent-fixture');
 const { AgentRig } = require('#harness/agent-rig');
+const { lean } = require('#harness/lean-node-red');
 
 /** Every test also proves that the strict model server took all of its requests. */
 function useForSuite(start, onStarted) {
@@ -17,7 +18,7 @@ function useForSuite(start, onStarted) {
 const useAgent = (onStarted) => useForSuite(() => AgentFixture.open(), onStarted);
 
 /** A Node-RED process for a whole suite: for kills, logins, settings and the real storage thread. */
-const useRig = (onStarted, options) => useForSuite(() => AgentRig.start(options), onStarted);
+const useRig = (onStarted, options) => useForSuite(() => AgentRig.start(lean(options)), onStarted);
 
 function assertError(reply, code, pattern) {
   assert.equal(reply.error?.code, code, JSON.stringify(reply).slice(0, 500));
