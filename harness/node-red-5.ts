@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_NAME, PACKAGE_ROOT, type Runtime } from './node-red';
 import { pack } from './pack';
@@ -54,9 +63,11 @@ export async function prepareNodeRed5(): Promise<Required<Runtime>> {
   await install(nodeRed, 'node-red', NODE_RED_VERSION, node);
 
   // npm takes a tarball of the same name for the same content, so the name holds the checksum.
-  const tarball = await pack(folder);
+  const packed = mkdtempSync(join(CACHE, 'pack-'));
+  const tarball = await pack(packed);
   const name = `${tarball.shasum}.tgz`;
   renameSync(tarball.path, join(folder, name));
+  rmSync(packed, { recursive: true });
   await install(folder, PACKAGE_NAME, `file:${name}`, node);
   for (const file of readdirSync(folder)) if (file.endsWith('.tgz') && file !== name) rmSync(join(folder, file));
   return { node, nodeRed };
