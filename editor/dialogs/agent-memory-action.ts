@@ -14,7 +14,7 @@ const ACTION_GROUPS = {
   facts: ['facts.set', 'facts.get', 'facts.list', 'facts.delete'],
   history: ['events.list', 'messages.add', 'history.clear', 'recall', 'context'],
   graph: ['graph.get', 'graph.merge', 'graph.delete'],
-  upkeep: ['reviews.list', 'flush', 'forget', 'export', 'import'],
+  upkeep: ['turn.cancel', 'usage', 'reviews.list', 'flush', 'forget', 'export', 'import'],
 };
 const ACTIONS = Object.values(ACTION_GROUPS).flat();
 

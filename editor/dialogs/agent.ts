@@ -61,6 +61,7 @@ RED.nodes.registerType('agent', {
     prepareNodeList(form, 'subAgents', 'agent', subAgentsProblem);
     prepareJsonInput(form, 'outputSchema', this._('option.textReply'));
     form.nameBlankChoice('backgroundModel', this._('option.sameModel'));
+    form.nameBlankChoice('fallbackModel', this._('option.noFallback'));
     form.input('agentId').attr('placeholder', this.id);
   },
   oneditresize() {

@@ -34,8 +34,9 @@ export function userConversationOf(request: ActionRequest): Conversation {
 /** Arguments that are all optional. An Inject node's timestamp, or any other payload that is no object, means none. */
 export function optionalArguments<T extends object>(
   properties: Record<keyof T, object>,
+  { closed = false } = {},
 ): (payload: unknown) => Partial<T> {
-  const check = validator<Partial<T>>({ type: 'object', properties });
+  const check = validator<Partial<T>>({ type: 'object', properties, additionalProperties: !closed });
   return (payload) =>
     typeof payload === 'object' && payload !== null && !Array.isArray(payload) ? check(payload) : {};
 }

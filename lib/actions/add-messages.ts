@@ -82,7 +82,7 @@ function sessionOf({ agent, learn }: ActionRequest, caller: Caller, turns: Messa
   return {
     ...conversationWith(agent, caller),
     events,
-    followUp: { jobs, keepUnfolded: context === 'summary' ? contextSize : undefined },
+    followUp: { jobs, keepVerbatim: context === 'summary' ? contextSize : undefined },
   };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentHandle } from '../agent/agent-handle';
 import { looksLikeTime, parseTime } from '../common/parse-time';
-import { distinctFamilyOf } from '../deployment/family';
+import { distinctFamilyOf, familyOf } from '../deployment/family';
 import { EVENT_METHODS, type EventMethod } from '../memory/events/event-types';
 import type { EventQuery } from '../memory/events/events';
 import type { JobCounts } from '../storage/jobs';
@@ -23,10 +23,12 @@ function beforeOf(before: unknown): EventQuery['before'] {
 }
 
 async function flush(agent: AgentHandle): Promise<JobCounts> {
+  for (const member of familyOf(agent)) member.retryNow();
   for (let waitMs = 5; ; waitMs = Math.min(waitMs * 2, LONGEST_FLUSH_POLL_MS)) {
     const family = distinctFamilyOf(agent);
+    const pausedIds = [...agent.neighbours()].flatMap(({ pause, settings }) => (pause ? settings.memory.agentId : []));
     const counts = await Promise.all(
-      family.map(({ client, settings }) => client.call('countJobs', { agentId: settings.memory.agentId })),
+      family.map(({ client, settings }) => client.call('countJobs', { agentId: settings.memory.agentId, pausedIds })),
     );
     const total = (name: keyof (typeof counts)[number]): number => counts.reduce((sum, count) => sum + count[name], 0);
     if (total('due') === 0) return { pending: total('pending'), failed: total('failed') };

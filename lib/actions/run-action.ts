@@ -5,15 +5,23 @@ import { factActions } from './fact-actions';
 import { graphActions } from './graph-actions';
 import { lifecycleActions } from './lifecycle-actions';
 import { recallActions } from './recall-actions';
+import { turnActions } from './turn-actions';
 
-const ACTIONS = { ...factActions, ...conversationActions, ...recallActions, ...graphActions, ...lifecycleActions };
+const ACTIONS = {
+  ...factActions,
+  ...conversationActions,
+  ...recallActions,
+  ...graphActions,
+  ...turnActions,
+  ...lifecycleActions,
+};
 
 export type ActionName = keyof typeof ACTIONS;
 
 export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];
 
 const WRITES: ActionName[] = ['facts.set', 'messages.add', 'graph.merge'];
-const UNORDERED = ['flush', 'reviews.list', ...Object.keys(lifecycleActions)];
+const UNORDERED = ['flush', 'reviews.list', ...Object.keys({ ...turnActions, ...lifecycleActions })];
 
 const lastInLine = new Map<string, Promise<unknown>>();
 

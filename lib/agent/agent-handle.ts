@@ -1,4 +1,5 @@
 import type { Placement, Share } from '../deployment/sharing';
+import type { JobPause } from '../jobs/outage';
 import { type Caller, type Conversation, conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { StorageClient } from '../worker/storage-client';
@@ -13,6 +14,9 @@ export interface AgentHandle {
   readonly shares: Share[];
   readonly client: StorageClient;
   readonly model: Model;
+  readonly fallbackModel: Model | null;
+  /** Set while background jobs wait for their model. */
+  readonly pause: JobPause | null;
   /** Every running agent, this one included. */
   neighbours(): Iterable<AgentHandle>;
   findAgent(id: string): AgentHandle | undefined;
@@ -21,8 +25,12 @@ export interface AgentHandle {
   resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult>;
   /** Ends the matching turns, running or waiting, without storing anything more of them. */
   discardTurns(matches: (caller: Caller) => boolean): Promise<void>;
+  /** Ends the matching turns, running or waiting, as failed. Returns how many there were. */
+  cancelTurns(matches: (caller: Caller) => boolean): Promise<number>;
   /** Looks for background jobs now. */
   wake(): void;
+  /** Ends a wait for the model early, unless its server asked for it. */
+  retryNow(): void;
   warn(message: string): void;
   /** All nodes of a deploy have started. */
   onDeployed(): void;

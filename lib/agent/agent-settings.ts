@@ -12,6 +12,9 @@ export interface AgentSettings {
   context: 'full' | 'summary' | 'lastn' | 'none';
   contextSize: number;
   maxIterations: number;
+  /** For one user in a day; 0 is unlimited. */
+  tokenLimit: number;
+  maxInputChars: number;
   timeoutMs: number;
   reviewTimeoutMs: number;
   memoryTools: 'off' | 'read' | 'write' | 'delete';
@@ -20,6 +23,12 @@ export interface AgentSettings {
   learn: boolean;
   learnFromReplies: boolean;
   exclusiveRelations: string[];
+  /** What is worth keeping, in the builder's words. */
+  learnInstruction: string;
+  /** As typed. An empty list allows any. */
+  entityTypes: string[];
+  relationTypes: string[];
+  graphTool: boolean;
   shares: Share[];
   recallEnabled: boolean;
   memoryBudget: number;

@@ -1,9 +1,10 @@
 import { v7 as uuid } from 'uuid';
-import { AgentError, toAgentError } from '../common/agent-error';
-import { checkLength, LIMITS } from '../common/limits';
+import { AgentError, InternalError, toAgentError } from '../common/agent-error';
+import { checkLength } from '../common/limits';
 import type { Deployment } from '../deployment/deployment';
 import { shareProblems, twinsOf } from '../deployment/graph-access';
 import type { Placement, Share } from '../deployment/sharing';
+import type { JobPause } from '../jobs/outage';
 import { holderOf } from '../memory/audience';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
@@ -12,6 +13,7 @@ import type { StorageClient } from '../worker/storage-client';
 import { type AgentHandle, conversationWith } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
 import { type OnResumed, ReviewDesk } from './reviews/review-desk';
+import { checkTokenLimit } from './scheduling/token-limit';
 import { type Activity, TurnScheduler } from './scheduling/turn-scheduler';
 import type { FlowTool } from './tools/flow-tool';
 import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
@@ -25,6 +27,9 @@ export interface AgentHost {
   onResumed: OnResumed;
   onActivity(activity: Activity): void;
   onProgress(progress: Progress | null): void;
+  onPause(pause: JobPause | null): void;
+  /** A fault in our own code that no message was waiting on. */
+  onFault(error: InternalError): void;
   log(message: string): void;
   warn(message: string): void;
 }
@@ -34,6 +39,7 @@ export interface AgentOptions {
   settings: AgentSettings;
   client: StorageClient;
   model: Model;
+  fallbackModel: Model | null;
   backgroundModel: Model;
   deployment: Deployment;
   host: AgentHost;
@@ -46,28 +52,38 @@ export class Agent implements AgentHandle {
   readonly shares: Share[];
   readonly client: StorageClient;
   readonly model: Model;
+  readonly fallbackModel: Model | null;
   readonly reviews: ReviewDesk;
   private readonly deployment: Deployment;
   private readonly host: AgentHost;
   private readonly turns: TurnScheduler;
   private readonly upkeep: Upkeep;
+  private readonly sharesModelWithJobs: boolean;
   private readonly warnedAt = new Map<string, number>();
 
-  constructor({ placement, settings, client, model, backgroundModel, deployment, host }: AgentOptions) {
+  constructor({ placement, settings, client, model, fallbackModel, backgroundModel, deployment, host }: AgentOptions) {
     this.placement = placement;
     this.settings = settings;
     this.shares = settings.shares;
     this.client = client.retain();
     this.model = model;
+    this.fallbackModel = fallbackModel;
+    this.sharesModelWithJobs = model === backgroundModel;
     this.deployment = deployment;
     this.host = host;
-    const onError = (error: unknown): void => {
-      const { code, message } = toAgentError(error, 'storage-error');
-      if (code !== 'interrupted') this.warn(`Background work is waiting. ${message}`);
+    const onError = (thrown: unknown): void => {
+      const error = toAgentError(thrown);
+      if (error instanceof InternalError) host.onFault(error);
+      else if (error.code !== 'interrupted') this.warn(`Background work is waiting. ${error.message}`);
     };
     this.turns = new TurnScheduler(this, deployment, host.onActivity);
-    this.reviews = new ReviewDesk(this, host.onResumed, onError);
-    this.upkeep = new Upkeep(this, deployment, { backgroundModel, onError, onProgress: host.onProgress });
+    this.reviews = new ReviewDesk(this, host.onResumed, () => deployment.isSettled, onError);
+    this.upkeep = new Upkeep(this, deployment, {
+      backgroundModel,
+      onError,
+      onProgress: host.onProgress,
+      onPause: host.onPause,
+    });
     deployment.unsettle();
     deployment.agents.set(placement.nodeId, this);
   }
@@ -85,31 +101,46 @@ export class Agent implements AgentHandle {
   }
 
   async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {
-    checkLength('The message', message.text, LIMITS.messageChars);
+    checkLength('The message', message.text, this.settings.maxInputChars);
     if (message.text.trim() === '') throw new AgentError('invalid-input', 'The message is empty. Send some text.');
     holderOf(conversationWith(this, message.caller).audience);
-    const prepare = async (): Promise<RunState> => ({
-      ...message,
-      instruction: await this.host.instructionFor(arrival.origin, message),
-      runId: uuid(),
-      nodeId: this.placement.nodeId,
-      startedAt: new Date().toISOString(),
-      iterations: 0,
-      usage: { inputTokens: 0, outputTokens: 0, totalTokens: 0 },
-      transcript: [],
-      toolResults: [],
-      waiting: [],
-    });
-    return this.wakeForReviews(await this.turns.schedule({ ...arrival, caller: message.caller, prepare }));
+    const prepare = async (): Promise<RunState> => {
+      await checkTokenLimit(this, message.caller);
+      return {
+        ...message,
+        instruction: await this.host.instructionFor(arrival.origin, message),
+        runId: uuid(),
+        nodeId: this.placement.nodeId,
+        startedAt: new Date().toISOString(),
+        iterations: 0,
+        usage: { inputTokens: 0, outputTokens: 0, totalTokens: 0 },
+        transcript: [],
+        toolResults: [],
+        waiting: [],
+      };
+    };
+    return this.afterTurn(await this.turns.schedule({ ...arrival, caller: message.caller, prepare }));
   }
 
   async resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult> {
     const prepare = async (): Promise<RunState> => ({ ...state, nodeId: this.placement.nodeId });
-    return this.wakeForReviews(await this.turns.schedule({ ...arrival, caller: state.caller, answers, prepare }));
+    return this.afterTurn(await this.turns.schedule({ ...arrival, caller: state.caller, answers, prepare }));
   }
 
   discardTurns(matches: (caller: Caller) => boolean): Promise<void> {
     return this.turns.discard(matches);
+  }
+
+  cancelTurns(matches: (caller: Caller) => boolean): Promise<number> {
+    return this.turns.cancel(matches);
+  }
+
+  get pause(): JobPause | null {
+    return this.upkeep.jobs.pause;
+  }
+
+  retryNow(): void {
+    this.upkeep.jobs.retryNow();
   }
 
   wake(): void {
@@ -141,7 +172,7 @@ export class Agent implements AgentHandle {
       );
     }
     this.upkeep.start();
-    this.reviews.wake();
+    this.reviews.onDeployed();
   }
 
   async close(): Promise<void> {
@@ -151,9 +182,10 @@ export class Agent implements AgentHandle {
     await this.client.release();
   }
 
-  /** The new reviews may expire before the desk would look again. */
-  private wakeForReviews(result: TurnResult): TurnResult {
+  /** New reviews may expire before the desk would look again, and an answer shows that the model is up. */
+  private afterTurn(result: TurnResult): TurnResult {
     if (result.status === 'paused') this.reviews.wake();
+    if (this.sharesModelWithJobs && result.run.model === this.model.name) this.upkeep.jobs.onModelAnswered();
     return result;
   }
 }

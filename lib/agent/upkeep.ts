@@ -1,12 +1,13 @@
-import { JobRunner } from '../jobs/job-runner';
-import { Poller } from '../common/poller';
 import { DAY_MS } from '../common/parse-time';
+import { Poller } from '../common/poller';
+import type { Deployment } from '../deployment/deployment';
+import { writableOwnerIds } from '../deployment/graph-access';
+import { JobRunner } from '../jobs/job-runner';
+import type { JobPause } from '../jobs/outage';
 import type { Model } from '../model/model';
 import type { ClaimedJob } from '../storage/jobs';
 import type { Progress } from '../worker/protocol';
 import type { AgentHandle } from './agent-handle';
-import type { Deployment } from '../deployment/deployment';
-import { writableOwnerIds } from '../deployment/graph-access';
 
 const RETENTION_EVERY_MS = 3_600_000;
 
@@ -15,11 +16,12 @@ export interface UpkeepOptions {
   onError(error: unknown): void;
   /** Null when the work has ended. */
   onProgress(progress: Progress | null): void;
+  onPause(pause: JobPause | null): void;
 }
 
 /** What an agent does between turns: its jobs and its retention. */
 export class Upkeep {
-  private readonly jobs: JobRunner;
+  readonly jobs: JobRunner;
   private readonly retention: Poller;
   private readonly revocation: Poller;
 
@@ -29,7 +31,7 @@ export class Upkeep {
     private readonly options: UpkeepOptions,
   ) {
     const { client, settings } = agent;
-    const { backgroundModel: model, onError } = options;
+    const { backgroundModel: model, onError, onPause } = options;
     this.jobs = new JobRunner({
       agentId: settings.memory.agentId,
       client,
@@ -39,6 +41,7 @@ export class Upkeep {
       isAllowed: (job, signal) => this.isAllowed(job, signal),
       onJobEnded: () => this.wakeNeighbours(),
       onError,
+      onPause,
       warn: (message) => agent.warn(message),
     });
     this.retention = new Poller(() => this.applyRetention(), onError);

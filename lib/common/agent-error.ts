@@ -11,7 +11,8 @@ export type ErrorCode =
   | 'max-iterations'
   | 'storage-error'
   | 'review-not-found'
-  | 'interrupted';
+  | 'interrupted'
+  | 'internal-error';
 
 /** A failure that a flow may see. The message names the cause and the remedy; the code is stable. */
 export class AgentError extends Error {
@@ -35,6 +36,17 @@ export function messageOf(error: unknown): string {
   return String(error);
 }
 
-export function toAgentError(error: unknown, fallback: ErrorCode): AgentError {
-  return error instanceof AgentError ? error : new AgentError(fallback, messageOf(error));
+/** A fault in this package's own code. It keeps the original's stack, for the log. */
+export class InternalError extends AgentError {
+  constructor(thrown: unknown) {
+    super(
+      'internal-error',
+      `This is a fault in node-red-contrib-agent-memory: ${messageOf(thrown).replace(/\.$/, '')}. Please report it, with the stack from Node-RED's log.`,
+    );
+    if (thrown instanceof Error) this.stack = thrown.stack;
+  }
+}
+
+export function toAgentError(error: unknown): AgentError {
+  return error instanceof AgentError ? error : new InternalError(error);
 }

@@ -38,6 +38,16 @@ export function parseId(what: string, value: unknown): string | null {
   return id;
 }
 
+/** An empty form field often arrives as a space. All who send one would share a memory. */
+function unlessBlank(id: string | null): string | null {
+  return id !== null && /[^\s\p{Cf}]/u.test(id) ? id : null;
+}
+
+/** The id of the user who sent a message. */
+export function parseUserId(what: string, value: unknown): string | null {
+  return unlessBlank(parseId(what, value));
+}
+
 /** A session id by which an operator names stored data; a user's own session is allowed. */
 export function parseStoredSessionId(value: unknown): string | null {
   if (typeof value !== 'string' || !value.startsWith(USER_SESSION_PREFIX)) return parseId('The session id', value);
@@ -46,7 +56,7 @@ export function parseStoredSessionId(value: unknown): string | null {
 
 /** A session id sent with a message of `userId`. */
 export function parseSessionId(value: unknown, userId: string | null): string | null {
-  const id = parseStoredSessionId(value);
+  const id = unlessBlank(parseStoredSessionId(value));
   if (id?.startsWith(USER_SESSION_PREFIX) && (userId === null || id !== sessionOfUser(userId))) {
     throw new AgentError(
       'invalid-input',

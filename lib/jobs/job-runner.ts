@@ -1,19 +1,23 @@
 import { setMaxListeners } from 'node:events';
-import { AgentError, toAgentError } from '../common/agent-error';
+import { AgentError, InternalError, toAgentError } from '../common/agent-error';
 import { Poller } from '../common/poller';
-import type { SummaryJob } from '../memory/history/summary';
 import { conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
+import { ModelError } from '../model/model-error';
 import type { ClaimedJob } from '../storage/jobs';
 import type { JobReport } from '../worker/operations/job-operations';
 import type { StorageClient } from '../worker/storage-client';
 import type { JobContext, JobPayload } from './job-context';
-import { extract, type ExtractionJob } from './learning/extract';
-import { summarize } from './summary/summarize';
+import { JOB_HANDLERS } from './job-handlers';
+import { type JobPause, Outage } from './outage';
 
 const JOBS_AT_ONCE = 4;
 /** How soon a job is noticed that another agent or instance has queued, unblocked or left behind. */
 const IDLE_MS = 3_000;
+/** The wait before each further try. One more failure than these leaves the job as failed. */
+const RETRY_DELAYS_MS = [1_000, 4_000, 16_000, 64_000];
+/** How often a request that the server found too long is made again at half the size. */
+const MAX_HALVINGS = 3;
 
 export interface JobRunnerOptions {
   agentId: string;
@@ -25,6 +29,7 @@ export interface JobRunnerOptions {
   /** A job has ended, so the next of its queue may run, whichever agent's it is. */
   onJobEnded(): void;
   onError(error: unknown): void;
+  onPause(pause: JobPause | null): void;
   warn(message: string): void;
 }
 
@@ -33,6 +38,7 @@ export class JobRunner {
   private readonly running = new Set<Promise<void>>();
   private readonly stopping = new AbortController();
   private readonly poller: Poller;
+  private readonly outage = new Outage();
 
   constructor(private readonly options: JobRunnerOptions) {
     setMaxListeners(0, this.stopping.signal);
@@ -41,6 +47,24 @@ export class JobRunner {
 
   wake(): void {
     this.poller.wake();
+  }
+
+  /** Set while no job is tried. */
+  get pause(): JobPause | null {
+    return this.outage.waitMs > 0 ? this.outage.pause : null;
+  }
+
+  retryNow(): void {
+    this.outage.cutShort();
+    this.wake();
+  }
+
+  onModelAnswered(): void {
+    const wasPaused = this.outage.pause !== null;
+    this.outage.onAnswer();
+    if (!wasPaused) return;
+    this.options.onPause(null);
+    this.wake();
   }
 
   /** Running jobs stay in the database as they were, for the next start. */
@@ -52,9 +76,15 @@ export class JobRunner {
 
   private async claimJobs(): Promise<number> {
     const { client, agentId, onJobEnded, onError } = this.options;
-    while (this.running.size < JOBS_AT_ONCE && !this.stopping.signal.aborted) {
+    // One job is enough to find out whether the model is back.
+    while (this.running.size < (this.outage.pause ? 1 : JOBS_AT_ONCE) && !this.stopping.signal.aborted) {
+      if (this.outage.waitMs > 0) return this.outage.waitMs;
       const claimed = await client.call('claimJob', { agentId });
-      if ('waitMs' in claimed) return Math.min(claimed.waitMs ?? IDLE_MS, IDLE_MS);
+      if ('waitMs' in claimed) {
+        // The jobs that waited were forgotten, or done by another instance.
+        if (claimed.waitMs === null && this.outage.pause) this.options.onPause((this.outage.pause = null));
+        return Math.min(claimed.waitMs ?? IDLE_MS, IDLE_MS);
+      }
       const run: Promise<void> = this.run(claimed as ClaimedJob<JobPayload>)
         .then(
           () => true,
@@ -71,45 +101,76 @@ export class JobRunner {
   }
 
   private async run(job: ClaimedJob<JobPayload>): Promise<void> {
-    const { client } = this.options;
-    const context = this.contextOf(job);
-    try {
-      if (job.kind === 'summary') await summarize(context as JobContext<SummaryJob>);
-      else await extract(context as JobContext<ExtractionJob>);
-    } catch (thrown) {
-      const { code, message } = toAgentError(thrown, 'model-error');
+    const { client, model } = this.options;
+    const { payload, sessionId, userId, ...ticket } = job;
+    const report: JobReport = { job: ticket, ...conversationIn(payload.memory, { sessionId, userId }), events: [] };
+    for (let halvings = 0, promptChars = model.promptChars; ; halvings += 1) {
+      let sentChars = promptChars;
       try {
-        if (code === 'interrupted') return;
-        const { willRetry } = await client.call('failJob', { ...context.report, message });
-        if (!willRetry)
-          this.options.warn(`A background ${job.kind} has failed for good; the Graph tab can retry it. ${message}`);
-      } catch (error) {
-        if (toAgentError(error, 'storage-error').code !== 'interrupted') throw error;
-      } finally {
-        await client.call('releaseLease', { lease: job.lease });
+        const context = this.contextOf(job, report, promptChars, (chars) => (sentChars = chars));
+        return await JOB_HANDLERS[job.kind].run(context as JobContext<never>);
+      } catch (thrown) {
+        promptChars = Math.floor(sentChars / 2);
+        if (thrown instanceof ModelError && thrown.kind === 'overflow' && halvings < MAX_HALVINGS) continue;
+        return await this.recordFailure(job, report, toAgentError(thrown))
+          .catch((error: unknown) => {
+            if (toAgentError(error).code !== 'interrupted') throw error;
+          })
+          .finally(() => client.call('releaseLease', { lease: job.lease }));
       }
     }
   }
 
-  private contextOf(job: ClaimedJob<JobPayload>): JobContext<JobPayload> {
+  private async recordFailure(job: ClaimedJob, report: JobReport, error: AgentError): Promise<void> {
+    const { client, warn, onPause, onError } = this.options;
+    const { code, message } = error;
+    if (code === 'interrupted') return;
+    if (error instanceof InternalError) onError(error);
+    const outage = this.outage.blame(job.id, error);
+    if (outage) {
+      onPause(this.outage.pause);
+      warn(`Learning is paused, and goes on by itself when the model answers again. ${message}`);
+      return client.call('postponeJob', { ...report, waitMs: outage.stepsBackMs });
+    }
+    const retryInMs = RETRY_DELAYS_MS[job.attempts] ?? null;
+    const failure = { message, attempt: job.attempts + 1, willRetry: retryInMs !== null };
+    const events = [...report.events, JOB_HANDLERS[job.kind].failureEvent(job, failure)];
+    await client.call('failJob', { ...report, events, message, retryInMs });
+    if (retryInMs === null)
+      warn(`A background ${job.kind} has failed for good; the Graph tab can retry it. ${message}`);
+  }
+
+  private contextOf(
+    job: ClaimedJob<JobPayload>,
+    report: JobReport,
+    promptChars: number,
+    onSend: (chars: number) => void,
+  ): JobContext<JobPayload> {
     const { client, model, timeoutMs, tracePrompts, isAllowed } = this.options;
     const { signal } = this.stopping;
-    const { payload, sessionId, userId, ...ticket } = job;
-    const report: JobReport = { job: ticket, ...conversationIn(payload.memory, { sessionId, userId }), events: [] };
+    const warn = (message: string): void => {
+      report.events.push({ method: 'agent.warning', content: { message } });
+      this.options.warn(message);
+    };
     return {
       job,
       client,
       report,
+      promptChars,
+      warn,
       isAllowed: () => isAllowed(job, signal),
-      async ask({ system, prompt, format }) {
+      ask: async ({ system, prompt, format }) => {
         const messages = [{ role: 'user' as const, content: prompt }];
+        onSend(system.length + prompt.length + JSON.stringify(format ?? '').length);
         const answer = await model.call({ system, messages, format, background: true, timeoutMs, signal });
-        const { usage, durationMs } = answer;
+        this.onModelAnswered();
+        const usage = { ...answer.usage, cachedTokens: answer.cachedTokens };
         const traced = tracePrompts && { prompt: { system, messages } };
         report.events.push({
           method: 'model.call',
-          content: { purpose: job.kind, model: model.name, usage, durationMs, ...traced },
+          content: { purpose: job.kind, model: model.name, usage, durationMs: answer.durationMs, ...traced },
         });
+        answer.warnings.forEach(warn);
         if (!answer.cutOff) return answer;
         throw new AgentError(
           'model-error',

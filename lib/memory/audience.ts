@@ -77,3 +77,7 @@ export function holderOf({ holder }: Audience): Holder {
 export function distinctionsOf({ scope }: Scoping): { holder: Scope; historyByUser: boolean } {
   return { holder: scope, historyByUser: scope === 'user' };
 }
+
+export function isInHistory({ history }: Audience, { sessionId, userId }: Caller): boolean {
+  return history.sessionId === sessionId && (history.userId ?? userId) === userId;
+}

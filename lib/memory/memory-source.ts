@@ -12,6 +12,8 @@ export interface MemoryQuery extends Conversation {
   sources: SourceName[];
   /** Characters for each source that chooses what to supply. */
   budget: number;
+  /** The model has a tool that gives what a graph's block leaves out. */
+  graphTool?: boolean;
   /** Set when the memory is that of another agent, which shares it. */
   ownerName?: string;
 }

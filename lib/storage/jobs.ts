@@ -1,14 +1,14 @@
-import { sql } from 'kysely';
+import { sql, type UpdateObject } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
 import type { JobRow } from './job-tables';
 import type { Lease } from './leases';
 import type { Storage } from './storage';
-import type { Db } from './tables';
+import type { Db, Tables } from './tables';
 
-/** The wait before each further try. One more failure than these leaves the job as failed. */
-const RETRY_DELAYS_MS = [1_000, 4_000, 16_000, 64_000];
+/** No job is ever put off for longer. */
+const LONGEST_WAIT_MS = 64_000;
 
 export interface NewJob<Payload = unknown> {
   kind: JobRow['kind'];
@@ -55,10 +55,6 @@ export async function enqueueJobs(storage: Storage, tx: Db, jobs: NewJob[]): Pro
   }
 }
 
-/** True for a job `job` with no older pending job in its queue. */
-const FIRST_IN_QUEUE = sql<boolean>`not exists (select 1 from _am_jobs older
-  where older.queue = job.queue and older.state = 'pending' and older.seq < job.seq)`;
-
 /** The agent's next due job under a lease on its queue; else how long to wait, or null when there is nothing to wait for. */
 export async function claimJob(storage: Storage, agentId: string): Promise<ClaimedJob | { waitMs: number | null }> {
   let lease: Lease | null = null;
@@ -70,7 +66,11 @@ export async function claimJob(storage: Storage, agentId: string): Promise<Claim
         .select(storage.now.as('now'))
         .where('job.agent_id', '=', agentId)
         .where('job.state', '=', 'pending')
-        .where(FIRST_IN_QUEUE)
+        .where(
+          // An older job that waits for its next try holds up no other.
+          sql<boolean>`not exists (select 1 from _am_jobs older where older.queue = job.queue
+          and older.state = 'pending' and older.seq < job.seq and older.run_at <= ${storage.now})`,
+        )
         .where(
           sql<boolean>`not exists (select 1 from _am_leases where key = job.queue and expires_at >= ${storage.now})`,
         )
@@ -81,7 +81,7 @@ export async function claimJob(storage: Storage, agentId: string): Promise<Claim
       if (!row) return { waitMs: null };
       // A longer wait than any retry means that the clock was set back, as on a machine without a clock battery.
       const waitMs = row.run_at - row.now;
-      if (waitMs > 0 && waitMs <= Math.max(...RETRY_DELAYS_MS)) return { waitMs };
+      if (waitMs > 0 && waitMs <= LONGEST_WAIT_MS) return { waitMs };
       // A job's commit locks its lease and then its row, which is locked here: waiting for it would be a deadlock.
       if (!(await storage.leases.reserve(tx, row.queue))) return { waitMs: null };
       lease = await storage.leases.acquire(tx, row.queue, row);
@@ -110,44 +110,67 @@ export function completeJob<T>(storage: Storage, job: JobTicket, work: (tx: Db) 
   return storage.leases.finish(job.lease, complete, storage.unsyncedTransaction);
 }
 
-/** Schedules the next try, or leaves the job as failed. `record` runs in the same transaction. */
-export function failJob(
+/** Puts the job off or leaves it as failed, and frees its queue. `record` runs in the same transaction. */
+function reschedule(
   storage: Storage,
   job: JobTicket,
-  error: string,
-  record: (tx: Db, willRetry: boolean) => Promise<void>,
-): Promise<{ willRetry: boolean }> {
-  const delay = RETRY_DELAYS_MS[job.attempts];
+  changes: UpdateObject<Tables, '_am_jobs'>,
+  record: (tx: Db) => Promise<void>,
+): Promise<void> {
   return storage.leases.finish(job.lease, async (tx) => {
     const { numUpdatedRows } = await tx
       .updateTable('_am_jobs')
-      .set({
-        attempts: job.attempts + 1,
-        error,
-        state: delay === undefined ? 'failed' : 'pending',
-        run_at: sql<number>`${storage.now} + ${delay ?? 0}`,
-      })
+      .set(changes)
       .where('id', '=', job.id)
       .executeTakeFirst();
     if (!numUpdatedRows) throw jobGone();
-    const willRetry = delay !== undefined;
-    await record(tx, willRetry);
-    return { willRetry };
+    await record(tx);
   });
 }
 
-/** Counts the jobs that the agents run or that change their memory. `due` are those running or ready to run. */
-export async function countJobs(storage: Storage, agentId: string): Promise<JobCounts & { due: number }> {
-  const count = (condition: ReturnType<typeof sql>): ReturnType<typeof sql<number>> =>
-    sql<number>`count(*) filter (where ${condition})`;
+/** Uses up a try. With no `retryInMs`, it was the last. */
+export function failJob(
+  storage: Storage,
+  job: JobTicket,
+  { message, retryInMs }: { message: string; retryInMs: number | null },
+  record: (tx: Db) => Promise<void>,
+): Promise<void> {
+  const state = retryInMs === null ? 'failed' : 'pending';
+  const run_at = sql<number>`${storage.now} + ${retryInMs ?? 0}`;
+  return reschedule(storage, job, { attempts: job.attempts + 1, error: message, state, run_at }, record);
+}
+
+/** Uses up no try. With no wait, the job keeps its place. */
+export function postponeJob(
+  storage: Storage,
+  job: JobTicket,
+  waitMs: number,
+  record: (tx: Db) => Promise<void>,
+): Promise<void> {
+  const run_at = waitMs > 0 ? sql<number>`${storage.now} + ${waitMs}` : sql<number>`run_at`;
+  return reschedule(storage, job, { run_at }, record);
+}
+
+/**
+ * Counts the jobs that the agent runs or that change its memory.
+ * `due` are those running or ready to run, other than by the agents in `pausedIds`.
+ */
+export async function countJobs(
+  storage: Storage,
+  agentId: string,
+  pausedIds: string[] = [],
+): Promise<JobCounts & { due: number }> {
   return storage.db
-    .selectFrom('_am_jobs as job')
-    .select([
-      count(sql`state = 'pending'`).as('pending'),
-      count(sql`state = 'failed'`).as('failed'),
-      count(sql`state = 'pending' and queue not in
-        (select queue from _am_jobs where state = 'pending' and attempts > 0 and run_at > ${storage.now})`).as('due'),
-    ])
+    .selectFrom('_am_jobs')
+    .select(({ fn, eb }) => {
+      const pending = fn.countAll<number>().filterWhere('state', '=', 'pending');
+      const due = pending.filterWhere(eb('run_at', '<=', storage.now));
+      return [
+        pending.as('pending'),
+        fn.countAll<number>().filterWhere('state', '=', 'failed').as('failed'),
+        (pausedIds.length > 0 ? due.filterWhere('agent_id', 'not in', pausedIds) : due).as('due'),
+      ];
+    })
     .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
     .executeTakeFirstOrThrow();
 }

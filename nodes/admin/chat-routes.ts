@@ -1,5 +1,5 @@
 import type { TurnMessage } from '../../lib/agent/turn/turn-types';
-import { callerOf, parseId, parseName, parseSessionId } from '../../lib/common/ids';
+import { callerOf, parseName, parseSessionId, parseUserId } from '../../lib/common/ids';
 import { validator } from '../../lib/common/validator';
 import { agentOf, type Route } from './route';
 
@@ -11,7 +11,7 @@ const readChat = validator<{ message: string; sessionId?: unknown; userId?: unkn
 
 function turnMessageOf(body: unknown): TurnMessage {
   const chat = readChat(body, 'body');
-  const userId = parseId('The user id', chat.userId);
+  const userId = parseUserId('The user id', chat.userId);
   return {
     text: chat.message,
     caller: callerOf(parseSessionId(chat.sessionId, userId), userId),

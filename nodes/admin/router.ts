@@ -1,6 +1,6 @@
 import type { Request, Response } from 'express';
 import type { NodeAPI } from 'node-red';
-import { AgentError, type ErrorCode, messageOf } from '../../lib/common/agent-error';
+import { AgentError, type ErrorCode, InternalError, messageOf } from '../../lib/common/agent-error';
 import { AGENT_ROUTES } from './agent-routes';
 import { CHAT_ROUTES } from './chat-routes';
 import { FACT_ROUTES } from './fact-routes';
@@ -35,10 +35,12 @@ const STATUS_BY_CODE: Record<ErrorCode, number> = {
   'storage-error': 503,
   interrupted: 503,
   timeout: 504,
+  'internal-error': 500,
 };
 
 function failureOf(RED: NodeAPI, error: unknown): RouteError {
   if (error instanceof RouteError) return error;
+  if (error instanceof InternalError) RED.log.error(`agent-memory: ${error.stack}`);
   if (error instanceof AgentError) return new RouteError(STATUS_BY_CODE[error.code], error.code, error.message);
   RED.log.error(`agent-memory: ${error instanceof Error ? error.stack : messageOf(error)}`);
   return new RouteError(500, 'unexpected', "The request failed unexpectedly. See Node-RED's log.");

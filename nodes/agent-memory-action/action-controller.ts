@@ -2,7 +2,6 @@ import type { Node, NodeAPI } from 'node-red';
 import { ACTION_NAMES, runAction } from '../../lib/actions/run-action';
 import type { Agent } from '../../lib/agent/agent';
 import { isForgottenCall } from '../../lib/agent/tools/flow-tool';
-import { toAgentError } from '../../lib/common/agent-error';
 import type { Progress } from '../../lib/worker/protocol';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
 import { callerReader } from '../common/caller-reader';
@@ -11,6 +10,7 @@ import { showError } from '../common/configured';
 import { type Exchange, Outlet } from '../common/outlet';
 import { placementOf } from '../common/placement';
 import { progressStatus } from '../common/progress-status';
+import { reportable } from '../common/report-error';
 import { outputWriter } from '../common/typed-property';
 import { deployment, misconfiguredAgents } from '../deployment';
 import { ACTION_PROPERTIES } from './properties';
@@ -55,7 +55,7 @@ export class ActionController {
       const result = await runAction(this.action || msg.action, request);
       if (result !== undefined) this.writeOutput(msg, result);
     } catch (thrown) {
-      const error = toAgentError(thrown, 'invalid-input');
+      const error = reportable(this.node, thrown);
       this.hasStatus = true;
       if (this.outlet.isOpen) showError(this.node, error);
       return this.outlet.fail(exchange, error);

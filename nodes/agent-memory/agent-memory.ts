@@ -19,7 +19,7 @@ function openMemory(RED: NodeAPI, node: Node, config: ConfigReader<typeof MEMORY
   onClose(node, () => client.release());
   // Creates missing stores now, so that trouble shows at deploy and not in the middle of a conversation.
   client.call('ping', { memory: { ...settings.stores, agentId: '' } }).catch((thrown: unknown) => {
-    const { code, message } = toAgentError(thrown, 'storage-error');
+    const { code, message } = toAgentError(thrown);
     if (code !== 'interrupted') node.error(message);
   });
   return { ...settings, client };

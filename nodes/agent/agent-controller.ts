@@ -12,6 +12,7 @@ import { configOf } from '../common/configured';
 import { type Exchange, Outlet, type Outputs } from '../common/outlet';
 import { placementOf } from '../common/placement';
 import type { NamesOf } from '../common/property-table';
+import { reportable } from '../common/report-error';
 import { type Message, outputWriter } from '../common/typed-property';
 import { deployment } from '../deployment';
 import { readAgentSettings } from './agent-settings';
@@ -37,6 +38,7 @@ export class AgentController {
     const modelOf = (property: NamesOf<typeof AGENT_PROPERTIES, 'config'>): Model =>
       configOf(RED, 'agent-model', config.text(property), property);
     const model = modelOf('model');
+    const fallbackModel = config.text('fallbackModel') ? modelOf('fallbackModel') : null;
     const backgroundModel = config.text('backgroundModel') ? modelOf('backgroundModel') : model;
     const memory = configOf<OpenMemory>(RED, 'agent-memory', config.text('memory'), 'memory');
     const settings = readAgentSettings(config, node.id, memory);
@@ -50,6 +52,7 @@ export class AgentController {
       settings,
       client: memory.client,
       model,
+      fallbackModel,
       backgroundModel,
       deployment,
       host: {
@@ -57,6 +60,8 @@ export class AgentController {
         onResumed: (state, resume) => this.sendResumed(state, resume),
         onActivity: (activity) => this.status.setActivity(activity),
         onProgress: (progress) => this.status.setProgress(progress),
+        onPause: (pause) => this.status.setPause(pause),
+        onFault: (error) => void reportable(node, error),
         log: (message) => node.log(message),
         warn: (message) => node.warn(message),
       },
@@ -64,7 +69,7 @@ export class AgentController {
     node.status({});
     memory.client
       .call('ping', { memory: settings.memory })
-      .catch((error: unknown) => this.status.setError(toAgentError(error, 'storage-error')));
+      .catch((error: unknown) => this.status.setError(toAgentError(error)));
   }
 
   receive(exchange: Exchange): void {
@@ -116,7 +121,7 @@ export class AgentController {
     try {
       outputs = this.outputsOf(exchange.msg, await pending);
     } catch (thrown) {
-      const error = toAgentError(thrown, 'invalid-input');
+      const error = reportable(this.node, thrown);
       this.status.setError(error);
       return this.outlet.fail(exchange, error);
     }

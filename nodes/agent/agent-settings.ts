@@ -10,6 +10,10 @@ import { AGENT_PROPERTIES, SHARE_PROPERTIES } from './properties';
 
 const YEAR_SECONDS = 365 * 86_400;
 
+function listIn(text: string): string[] {
+  return text.split(/[,;\n，、]/).flatMap((item) => item.trim() || []);
+}
+
 function readShares(config: ConfigReader<typeof AGENT_PROPERTIES>): Share[] {
   const entries = config.json('memoryShares');
   if (!Array.isArray(entries) || !entries.every(isRecord))
@@ -44,6 +48,8 @@ export function readAgentSettings(
     context: config.choice('context'),
     contextSize: config.number('contextSize'),
     maxIterations: config.number('maxIterations'),
+    tokenLimit: config.number('tokenLimit'),
+    maxInputChars: Math.min(config.number('maxInputChars'), LIMITS.messageChars),
     timeoutMs: config.timer('timeout'),
     reviewTimeoutMs: Math.round(reviewSeconds * 1000),
     memoryTools: config.choice('memoryTools'),
@@ -52,6 +58,10 @@ export function readAgentSettings(
     learn: config.flag('learn'),
     learnFromReplies: config.flag('learnFromReplies'),
     exclusiveRelations: parseExclusiveRelations(config.text('exclusiveRelations')),
+    learnInstruction: config.text('learnInstruction'),
+    entityTypes: listIn(config.text('entityTypes')),
+    relationTypes: listIn(config.text('relationTypes')),
+    graphTool: config.flag('graphTool'),
     shares: readShares(config),
     recallEnabled: config.flag('recallEnabled'),
     memoryBudget: config.number('memoryBudget'),

@@ -3,6 +3,8 @@ import type { Activity } from '../../lib/agent/scheduling/turn-scheduler';
 import type { TurnResult } from '../../lib/agent/turn/turn-types';
 import type { AgentError } from '../../lib/common/agent-error';
 import { DEFAULT_SESSION } from '../../lib/common/ids';
+import type { JobPause } from '../../lib/jobs/outage';
+import { ModelError } from '../../lib/model/model-error';
 import type { Progress } from '../../lib/worker/protocol';
 import { progressStatus } from '../common/progress-status';
 
@@ -12,6 +14,7 @@ const UPDATE_EVERY_MS = 100;
 export class AgentStatus {
   private activity: Activity = { running: 0, waiting: 0 };
   private progress: Progress | null = null;
+  private pause: JobPause | null = null;
   private outcome: NodeStatus = {};
   private shown = '';
   private timer: NodeJS.Timeout | undefined;
@@ -43,14 +46,26 @@ export class AgentStatus {
     this.update();
   }
 
-  setError({ code }: AgentError): void {
-    this.outcome = { fill: 'red', shape: 'ring', text: code };
+  setPause(pause: JobPause | null): void {
+    this.pause = pause;
     this.update();
+  }
+
+  setError(error: AgentError): void {
+    const text = error instanceof ModelError ? `${error.code}: ${error.brief}` : error.code;
+    this.outcome = { fill: 'red', shape: 'ring', text };
+    this.update();
+  }
+
+  private atRest(): NodeStatus {
+    if (this.progress) return progressStatus(this.progress);
+    if (!this.pause || this.outcome.fill === 'red') return this.outcome;
+    return { fill: 'yellow', shape: 'ring', text: `learning paused: ${this.pause.brief}` };
   }
 
   private current(): NodeStatus {
     const { running, waiting } = this.activity;
-    if (running + waiting === 0) return this.progress ? progressStatus(this.progress) : this.outcome;
+    if (running + waiting === 0) return this.atRest();
     const text = running + waiting === 1 ? 'thinking' : `${running} running, ${waiting} waiting`;
     return { fill: 'blue', shape: 'dot', text };
   }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../lib/common/limits';
 import {
   ADDRESS_PROPERTIES,
   choice,
@@ -7,6 +8,7 @@ import {
   jsonList,
   jsonObject,
   number,
+  proposing,
   seconds,
   text,
   typed,
@@ -31,7 +33,14 @@ export const AGENT_PROPERTIES = {
   learn: flag(true),
   learnFromReplies: flag(false),
   exclusiveRelations: text('works_at, lives_in, located_in'),
+  learnInstruction: text(),
+  entityTypes: text(),
+  relationTypes: text(),
+  graphTool: proposing(flag(false), true),
   backgroundModel: config('agent-model'),
+  fallbackModel: config('agent-model'),
+  tokenLimit: number(0, { min: 0, whole: true }),
+  maxInputChars: number(LIMITS.messageChars, { min: 1, whole: true }),
   memoryShares: jsonList(),
   recallEnabled: flag(false),
   memoryBudget: number(4000, { min: 0, whole: true }),

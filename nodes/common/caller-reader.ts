@@ -1,6 +1,6 @@
 import type { Node, NodeAPI } from 'node-red';
 import { AgentError } from '../../lib/common/agent-error';
-import { callerOf, parseId, parseSessionId } from '../../lib/common/ids';
+import { callerOf, parseSessionId, parseUserId } from '../../lib/common/ids';
 import type { Caller } from '../../lib/memory/memory-ref';
 import { invalidConfig, type TypedSetting } from './config-reader';
 import { type Message, typedProperty } from './typed-property';
@@ -32,7 +32,7 @@ export function callerReader(
     const rawUser = await user.read(msg);
     const rawSession = session ? await session.read(msg) : msg.sessionId;
     function givenIds(): ReturnType<MessageIds['givenIds']> {
-      const userId = parseId(`The user id in ${user.source}`, rawUser);
+      const userId = parseUserId(`The user id in ${user.source}`, rawUser);
       return { userId, sessionId: parseSessionId(rawSession, userId) };
     }
     function caller(): Caller {

@@ -1,7 +1,8 @@
 import type { Node, NodeAPI } from 'node-red';
-import { type AgentError, toAgentError } from '../../lib/common/agent-error';
+import type { AgentError } from '../../lib/common/agent-error';
 import { invalidConfig } from './config-reader';
 import type { Exchange } from './outlet';
+import { reportable } from './report-error';
 import type { Message } from './typed-property';
 
 /** What a node made of its properties. If they were wrong, every use throws the same `invalid-config`. */
@@ -22,7 +23,7 @@ export function configure<T>(node: Node, build: () => T, onError?: (error: Agent
     const value = build();
     return () => value;
   } catch (thrown) {
-    const error = toAgentError(thrown, 'invalid-config');
+    const error = reportable(node, thrown);
     node.error(error.message);
     showError(node, error);
     onError?.(error);
@@ -60,7 +61,7 @@ export function onInput(node: Node, receive: (exchange: Exchange) => void): void
     try {
       receive({ msg: msg as Message, send, done });
     } catch (error) {
-      done(toAgentError(error, 'invalid-input'));
+      done(reportable(node, error));
     }
   });
 }

@@ -67,6 +67,10 @@ export function outputWriter(RED: NodeAPI, property: string): (msg: Message, val
       if (!isContainer) parent[key] = typeof path[index + 1] === 'number' ? [] : {};
       parent = parent[key] as typeof parent;
     }
-    RED.util.setMessageProperty(msg, output, value, true);
+    try {
+      RED.util.setMessageProperty(msg, output, value, true);
+    } catch (error) {
+      throw new AgentError('invalid-input', `The result cannot be put in msg.${output}: ${messageOf(error)}`);
+    }
   };
 }

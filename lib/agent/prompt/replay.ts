@@ -1,9 +1,12 @@
 import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
 import { isRecord } from '../../common/json';
 import type { EventBody, EventContents, ModelPart } from '../../memory/events/event-types';
+import type { PastTurn } from '../../memory/history/history';
+import { gapMark } from './time-marks';
 
 const INTERRUPTED = 'The call was interrupted. Whether it took effect is unknown.';
 const NO_ANSWER = '(This turn ended without an answer.)';
+const OPENING = '(The conversation begins.)';
 
 function resultOf(call: ModelPart & { type: 'tool-call' }, response?: EventContents['tool.response']): ToolResultPart {
   const value = !response ? INTERRUPTED : response.failed ? `Error: ${response.output}` : response.output;
@@ -53,7 +56,41 @@ export function replayTurn(events: EventBody[]): ModelMessage[] {
 }
 
 /** An earlier turn. Some chat templates refuse a user message right after a tool result, so a failed turn is closed. */
-export function replayPastTurn(events: EventBody[]): ModelMessage[] {
+function replayPastTurn(events: EventBody[]): ModelMessage[] {
   const messages = replayTurn(events);
   return messages.at(-1)?.role === 'tool' ? [...messages, { role: 'assistant', content: NO_ANSWER }] : messages;
+}
+
+/** The messages with `text` on a line before the first. */
+export function openedWith(text: string, [first, ...rest]: ModelMessage[]): ModelMessage[] {
+  if (!first) return [];
+  if (!text || first.role === 'tool' || typeof first.content !== 'string') return [first, ...rest];
+  return [{ ...first, content: `${text}\n${first.content}` }, ...rest];
+}
+
+export interface ReplayedTurn {
+  runId: string;
+  messages: ModelMessage[];
+}
+
+export function replayHistory(turns: PastTurn[]): ReplayedTurn[] {
+  return turns.map(({ runId, events }, index) => {
+    const mark = gapMark(turns[index - 1]?.events.at(-1)?.time, events[0]?.time);
+    return { runId, messages: openedWith(mark, replayPastTurn(events)) };
+  });
+}
+
+/**
+ * Many chat templates demand that user and assistant take turns, the user first, which added messages need not do.
+ * Messages of one role in a row become one.
+ */
+export function alternating(messages: ModelMessage[]): ModelMessage[] {
+  const result: ModelMessage[] = messages[0]?.role === 'assistant' ? [{ role: 'user', content: OPENING }] : [];
+  for (const message of messages) {
+    const last = result.at(-1);
+    if (last?.role === message.role && typeof last.content === 'string' && typeof message.content === 'string') {
+      result.splice(-1, 1, ...openedWith(`${last.content}\n`, [message]));
+    } else result.push(message);
+  }
+  return result;
 }

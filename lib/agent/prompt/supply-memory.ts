@@ -17,6 +17,7 @@ function sourcesOf(agent: AgentHandle): SourceName[] {
   const isOn: Record<SourceName, boolean> = {
     facts: true,
     summary: context === 'summary',
+    wishes: graphEnabled,
     graph: graphEnabled,
     recall: recalls(agent),
   };
@@ -25,15 +26,21 @@ function sourcesOf(agent: AgentHandle): SourceName[] {
 
 /** What to read from the agent's own database for a message. */
 export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): MemoryQuery {
+  const { model, fallbackModel } = agent;
   const { context, contextSize, memoryBudget } = agent.settings;
   const messages = { full: Infinity, summary: Infinity, lastn: contextSize, none: 0 }[context];
   return {
     ...conversationWith(agent, caller),
     query: text,
     speaker: { userId: caller.userId, name: userName },
-    history: { messages, chars: agent.model.maxPromptChars },
+    history: {
+      messages,
+      chars: Math.max(model.promptChars, fallbackModel?.promptChars ?? 0),
+      grows: model.promptCache && context === 'lastn',
+    },
     sources: sourcesOf(agent),
     budget: memoryBudget,
+    graphTool: agent.settings.graphTool,
   };
 }
 

@@ -6,6 +6,7 @@ import type { AnsweredRun, ReviewAnswer } from '../../memory/reviews/reviews';
 import { type AgentHandle, conversationWith } from '../agent-handle';
 import { checkArguments } from '../tools/tool-step';
 import type { Arrival, RunState, TurnResult } from '../turn/turn-types';
+import { orphansOf } from './orphaned-reviews';
 
 const IDLE_MS = 5_000;
 
@@ -22,11 +23,13 @@ export type OnResumed = (state: RunState, resume: (arrival: Arrival) => Promise<
 /** Takes answers to one agent's reviews, lets them expire, and resumes the runs. */
 export class ReviewDesk {
   private readonly poller: Poller;
+  private mayHaveOrphans = false;
   private readonly resuming = new Set<Promise<unknown>>();
 
   constructor(
     private readonly agent: AgentHandle,
     private readonly onResumed: OnResumed,
+    private readonly isSettled: () => boolean,
     onError: (error: unknown) => void,
   ) {
     this.poller = new Poller(() => this.resumeDueRuns(), onError);
@@ -34,6 +37,12 @@ export class ReviewDesk {
 
   wake(): void {
     this.poller.wake();
+  }
+
+  /** A deploy may have removed a sub-agent that a paused turn waits for. */
+  onDeployed(): void {
+    this.mayHaveOrphans = true;
+    this.wake();
   }
 
   async stop(): Promise<void> {
@@ -69,10 +78,26 @@ export class ReviewDesk {
     return 'answers' in run ? { ...run, answers: [...run.answers, answer] } : run;
   }
 
+  /** Of two nodes with one agentId, the one that paused has the turn's tools. */
+  private runnerOf({ nodeId }: RunState): AgentHandle {
+    return twinsOf(this.agent).find((twin) => twin.placement.nodeId === nodeId) ?? this.agent;
+  }
+
+  private async refuseOrphans(): Promise<void> {
+    const { client, settings } = this.agent;
+    const { memory } = settings;
+    const states = (await client.call('listPausedTurns', { agentId: memory.agentId })) as RunState[];
+    // Half of a deploy would look like a sub-agent that is gone. Its end asks again.
+    if (!this.isSettled()) return;
+    for (const orphans of states.map((state) => orphansOf(this.runnerOf(state), state))) {
+      if (orphans.runIds.length > 0) await client.call('refuseOrphans', { memory, ...orphans });
+    }
+    this.mayHaveOrphans = false;
+  }
+
   private resume(run: AnsweredRun, arrival: Arrival): Promise<TurnResult> {
     const state = run.state as RunState;
-    // Of two nodes with one agentId, the one that paused has the run's tools.
-    const runner = twinsOf(this.agent).find((twin) => twin.placement.nodeId === state.nodeId) ?? this.agent;
+    const runner = this.runnerOf(state);
     const answers = new Map(run.answers.map((answer) => [answer.id, answer]));
     const result = runner
       .resume(state, answers, arrival)
@@ -85,7 +110,7 @@ export class ReviewDesk {
 
   /** A run that is still stored as paused is tried again, which helps only when the cause passes. */
   private async giveUpIfHopeless({ caller, runId }: RunState, thrown: unknown): Promise<never> {
-    const { code, message } = toAgentError(thrown, 'model-error');
+    const { code, message } = toAgentError(thrown);
     if (['interrupted', 'storage-error', 'busy'].includes(code)) throw thrown;
     await this.agent.client
       .call('abandonRun', { ...conversationWith(this.agent, caller), runId, error: { code, message } })
@@ -98,6 +123,7 @@ export class ReviewDesk {
   }
 
   private async resumeDueRuns(): Promise<number> {
+    if (this.mayHaveOrphans) await this.refuseOrphans();
     const { runs, nextExpiryMs } = await this.agent.client.call('claimDueRuns', { memory: this.agent.settings.memory });
     for (const run of runs) this.resumeUnasked(run);
     return Math.min(nextExpiryMs ?? IDLE_MS, IDLE_MS);

@@ -72,6 +72,13 @@ export class TurnScheduler {
     await this.end(turns, new ForgottenError());
   }
 
+  /** Returns how many turns it ended. */
+  async cancel(matches: (caller: Caller) => boolean): Promise<number> {
+    const turns = [...this.active].filter(({ caller, controller }) => matches(caller) && !controller.signal.aborted);
+    await this.end(turns, new AgentError('interrupted', 'The turn was cancelled.'));
+    return turns.length;
+  }
+
   async close(): Promise<void> {
     this.closed = true;
     await this.end([...this.active], flowStopped());
@@ -129,7 +136,7 @@ export class TurnScheduler {
     const { signal } = active.controller;
     const { heldSessions: held = [], answers, origin, onText } = turn;
     // `whenBusy` is about messages. A resumed run or an orchestrator's call always waits, and is never pushed out.
-    const replaceable = !answers && !turn.signal;
+    const replaceable = !answers && !turn.isSubAgentCall;
     const whenBusy = replaceable ? settings.whenBusy : 'queue';
     const startsNow = !sessions.isBusy(session);
     const entered = sessions.enter({ session, whenBusy, replaceable, held, signal });

@@ -19,10 +19,12 @@ export interface TurnContext {
 export type ToolOutcome = string | { subRun: RunState; reviews: ReviewRequest[] };
 
 export interface OfferedTool {
+  /** What a paused call finds the tool by, whatever it is called by then. */
+  id: string;
   description: string;
   parameters: UserSchema;
-  /** The node of a flow tool or sub-agent; memory tools have none. */
-  nodeId?: string;
+  /** It works on the agent's own memory: such calls run in order, and the graph learns nothing from them. */
+  isMemoryTool?: boolean;
   approval?: boolean;
   run(input: Json, turn: TurnContext): Promise<ToolOutcome>;
   resume?(subRun: RunState, answers: Answers, turn: TurnContext): Promise<ToolOutcome>;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { v7 as uuid } from 'uuid';
-import { AgentError, messageOf } from '../../common/agent-error';
+import { InternalError, messageOf, toAgentError } from '../../common/agent-error';
 import { isRecord, type Json, toJson } from '../../common/json';
 import { LIMITS } from '../../common/limits';
 import { MASK } from '../../common/secrets';
 import { cutWithMarker } from '../../common/text';
 import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
-import type { OfferedTool, Toolbox, ToolOutcome, TurnContext } from './offered-tool';
 import type { Answers, RunState, ToolCall, WaitingCall } from '../turn/turn-types';
+import type { OfferedTool, Toolbox, ToolOutcome, TurnContext } from './offered-tool';
 
 /** What becomes of one call: it runs, fails without running, or waits for a review. */
 type Plan = { call: ToolCall } & (
@@ -51,8 +51,8 @@ function planCall(call: ToolCall, toolbox: Toolbox, turn: TurnContext): Plan {
   const checked = checkArguments(tool, call.input);
   if ('error' in checked) return { call, ...checked };
   const { input } = checked;
-  if (tool.approval && tool.nodeId)
-    return { call: { ...call, input }, review: { id: uuid(), tool: call.tool, toolId: tool.nodeId, input } };
+  if (tool.approval)
+    return { call: { ...call, input }, review: { id: uuid(), tool: call.tool, toolId: tool.id, input } };
   return { call, tool, run: () => tool.run(input, turn) };
 }
 
@@ -63,7 +63,7 @@ function refusalOf(answer: ReviewAnswer | undefined): string {
 
 function planWaitingCall(waiting: WaitingCall, answers: Answers, toolbox: Toolbox, turn: TurnContext): Plan {
   const call = { step: waiting.step, callId: waiting.callId, tool: waiting.tool, input: waiting.input };
-  const tool = [...toolbox.values()].find(({ nodeId }) => nodeId === waiting.nodeId);
+  const tool = [...toolbox.values()].find(({ id }) => id === (waiting.toolId ?? waiting.nodeId));
   const gone = { call, error: 'The tool is no longer deployed. The call did not run.' };
   if ('subRun' in waiting) {
     const resume = tool?.resume;
@@ -102,16 +102,16 @@ async function perform(
   try {
     const outcome = await plan.run();
     if (typeof outcome !== 'string') {
-      state.waiting.push({ ...call, nodeId: outcome.subRun.nodeId, subRun: outcome.subRun });
+      state.waiting.push({ ...call, toolId: tool.id, subRun: outcome.subRun });
       return outcome.reviews;
     }
     const text = respond(turn, call, outcome, false);
-    if (tool.nodeId) state.toolResults.push({ tool: call.tool, text });
+    if (!tool.isMemoryTool) state.toolResults.push({ tool: call.tool, text });
   } catch (error) {
     turn.signal.throwIfAborted();
-    const ownStorageFailed =
-      !tool.nodeId && error instanceof AgentError && ['storage-error', 'interrupted'].includes(error.code);
-    if (ownStorageFailed) throw error;
+    const ownMemoryFailed =
+      tool.isMemoryTool && ['storage-error', 'interrupted', 'internal-error'].includes(toAgentError(error).code);
+    if (ownMemoryFailed || error instanceof InternalError) throw error;
     respond(turn, call, messageOf(error), true);
   }
   await turn.journal.commit();
@@ -123,7 +123,7 @@ async function carryOut(plans: Plan[], turn: TurnContext): Promise<ReviewRequest
   const reviews: ReviewRequest[] = [];
   for (const plan of plans) {
     if ('review' in plan) {
-      journal.state.waiting.push({ ...plan.call, nodeId: plan.review.toolId, reviewId: plan.review.id });
+      journal.state.waiting.push({ ...plan.call, toolId: plan.review.toolId, reviewId: plan.review.id });
       reviews.push(plan.review);
       continue;
     }
@@ -136,10 +136,10 @@ async function carryOut(plans: Plan[], turn: TurnContext): Promise<ReviewRequest
   await journal.commit();
 
   const runnable = plans.filter((plan) => 'run' in plan);
-  const inFlows = runnable.filter((plan) => plan.tool.nodeId).map((plan) => perform(plan, turn));
+  const inFlows = runnable.filter((plan) => !plan.tool.isMemoryTool).map((plan) => perform(plan, turn));
   // Memory calls are quick, and a read must see the write before it.
   const inMemory = runnable
-    .filter((plan) => !plan.tool.nodeId)
+    .filter((plan) => plan.tool.isMemoryTool)
     .reduce((before, plan) => before.then(() => perform(plan, turn)), Promise.resolve<ReviewRequest[]>([]));
   for (const result of await Promise.allSettled([...inFlows, inMemory])) {
     if (result.status === 'rejected') throw result.reason;

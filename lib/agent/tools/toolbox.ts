@@ -4,7 +4,7 @@ import type { TurnResult } from '../turn/turn-types';
 import type { FlowTool } from './flow-tool';
 import { memoryTools } from './memory/memory-tools';
 import type { OfferedTool, Toolbox, ToolOutcome } from './offered-tool';
-import { distinctToolName } from './tool-names';
+import { describedAs, distinctToolName } from './tool-names';
 import { UserSchema } from './user-schema';
 
 let subAgentParameters: UserSchema | undefined;
@@ -18,10 +18,10 @@ function stillThere<T>(node: T | undefined): T {
 function offerFlowTool(agent: AgentHandle, { settings }: FlowTool): OfferedTool {
   const { nodeId, label, description, parameters, approval } = settings;
   return {
-    nodeId,
+    id: nodeId,
     parameters,
     approval,
-    description: description || label,
+    description: describedAs(label, description) || label,
     run(input, { journal, heldSessions, signal }) {
       const call = { input, run: journal.info, userName: journal.state.userName, heldSessions, signal };
       return stillThere(agent.findTool(nodeId)).call(call);
@@ -43,17 +43,29 @@ function offerSubAgent(agent: AgentHandle, { placement: { nodeId }, settings }: 
     required: ['message'],
   });
   return {
-    nodeId,
+    id: nodeId,
     parameters: subAgentParameters,
-    description: settings.description || `Ask the agent "${settings.name}".`,
+    description: describedAs(settings.name, settings.description) || `Ask the agent "${settings.name}".`,
     async run(input, { journal, origin, heldSessions, signal }) {
       const { caller, userName, metadata, runId } = journal.state;
       const message = { text: (input as { message: string }).message, caller, userName, metadata, callerRunId: runId };
-      return outcomeOf(await stillThere(agent.findAgent(nodeId)).submit(message, { origin, heldSessions, signal }));
+      return outcomeOf(
+        await stillThere(agent.findAgent(nodeId)).submit(message, {
+          origin,
+          heldSessions,
+          signal,
+          isSubAgentCall: true,
+        }),
+      );
     },
     async resume(subRun, answers, { origin, heldSessions, signal }) {
       return outcomeOf(
-        await stillThere(agent.findAgent(nodeId)).resume(subRun, answers, { origin, heldSessions, signal }),
+        await stillThere(agent.findAgent(nodeId)).resume(subRun, answers, {
+          origin,
+          heldSessions,
+          signal,
+          isSubAgentCall: true,
+        }),
       );
     },
   };

@@ -1,75 +1,154 @@
 import type { ModelMessage } from 'ai';
 import { joinTexts } from '../../memory/memory-block';
-import { PromptTooLongError } from '../../model/model-error';
-import type { ModelAnswer } from '../../model/model-types';
+import { Model } from '../../model/model';
+import { ModelError } from '../../model/model-error';
+import type { ModelAnswer, ModelCall, ToolDefinition } from '../../model/model-types';
 import type { AgentHandle } from '../agent-handle';
 import { composePrompt, type Prompt } from '../prompt/compose-prompt';
-import { replayTurn } from '../prompt/replay';
+import { openedWith, type ReplayedTurn, replayTurn } from '../prompt/replay';
 import { MemorySupply } from '../prompt/supply-memory';
 import type { Toolbox, TurnContext } from '../tools/offered-tool';
 import { formatOf, schemaInstruction } from './structured-reply';
+import { isToolMarkup, MarkupGuard } from './tool-markup';
 import type { Arrival } from './turn-types';
+import { withFallback } from './with-fallback';
+
+const NO_MORE_TOOLS = 'No tools can be used any more. Answer now, with what you have.';
 
 export interface TurnSetup extends TurnContext {
   supply: MemorySupply;
-  /** The messages of each of `visibleRunIds`. */
-  history: ModelMessage[][];
+  /** The turns of `visibleRunIds`. */
+  history: ReplayedTurn[];
+  /** The turn with which the last turn's prompt began. */
+  startRunId: string | undefined;
+  /** Opens the user's message when it comes long after the last. */
+  gap: string;
+  /** One time for all steps, so that each begins as the one before. */
+  now: Date;
   onText: Arrival['onText'];
+}
+
+export interface Step {
+  toolbox: Toolbox;
+  /** The agent's tools when none is offered: the model may still write a call of one. */
+  withheld: string[];
+  /** Follows the turn's own messages and is not kept. */
+  correction: ModelMessage[];
+}
+
+export interface StepResult {
+  model: Model;
+  answer: ModelAnswer;
+  prompt: Prompt;
+  /** The text is a tool call that the server did not recognise. */
+  isMarkup: boolean;
 }
 
 /** Recall passed over the turns that were in the window, and may now find those that leave it. */
 async function keepLatestTurns(setup: TurnSetup, count: number): Promise<void> {
-  const dropped = setup.history.length - count;
-  setup.history = setup.history.slice(dropped);
-  setup.visibleRunIds = setup.visibleRunIds.slice(dropped);
+  setup.history = setup.history.slice(setup.history.length - count);
+  setup.visibleRunIds = setup.history.map(({ runId }) => runId);
   await setup.supply.refresh('history', setup.visibleRunIds);
 }
 
-/** One step's call. History that the server finds too long is halved, or one long turn would break its session for good. */
-export async function askModel(
-  { model, settings }: AgentHandle,
+async function fittedPrompt(
+  { settings }: AgentHandle,
   setup: TurnSetup,
-  toolbox: Toolbox,
-  correction: ModelMessage[],
-): Promise<{ answer: ModelAnswer; prompt: Prompt }> {
-  const { journal, signal, onText } = setup;
-  const { outputSchema, timeoutMs } = settings;
-  const tools = [...toolbox].map(([name, { description, parameters }]) => ({
+  step: Step,
+  model: Model,
+  maxChars: number,
+): Promise<Prompt> {
+  const { journal, supply, gap, now, startRunId } = setup;
+  const { instruction, transcript } = journal.state;
+  const hasUsedTools = transcript.some(({ method }) => method === 'tool.response');
+  for (;;) {
+    const prompt = composePrompt({
+      instruction: joinTexts([
+        instruction,
+        settings.outputSchema ? schemaInstruction(settings.outputSchema) : '',
+        hasUsedTools && step.withheld.length > 0 ? NO_MORE_TOOLS : '',
+      ]),
+      memory: supply.blocks,
+      history: setup.history,
+      current: [...openedWith(gap, replayTurn(transcript)), ...step.correction],
+      now,
+      maxChars,
+      remedy: model.limitRemedy,
+      cache: model.promptCache ? { startRunId } : undefined,
+    });
+    for (const warning of prompt.warnings) journal.warn(warning);
+    if (prompt.turns === setup.history.length) return prompt;
+    await keepLatestTurns(setup, prompt.turns);
+  }
+}
+
+/** `maxPromptChars` is about messages alone, while a context window must hold the tools too. */
+function roomIn(model: Model, tools: ToolDefinition[]): number {
+  const { promptChars, maxPromptChars } = model;
+  return promptChars < maxPromptChars ? Math.max(1, promptChars - JSON.stringify(tools).length) : maxPromptChars;
+}
+
+/** A prompt that the server finds too long is halved, history first, or one long turn would break its session for good. */
+async function askUntilItFits(
+  agent: AgentHandle,
+  setup: TurnSetup,
+  step: Step,
+  model: Model,
+  extra: Pick<ModelCall, 'onText' | 'retries'>,
+): Promise<Pick<StepResult, 'answer' | 'prompt'>> {
+  const { outputSchema, timeoutMs } = agent.settings;
+  const tools = [...step.toolbox].map(([name, { description, parameters }]) => ({
     name,
     description,
     schema: parameters.schema,
   }));
+  const call = {
+    tools,
+    format: outputSchema ? formatOf(outputSchema) : undefined,
+    timeoutMs,
+    signal: setup.signal,
+    ...extra,
+  };
+  let maxChars = roomIn(model, tools);
+  let prompt = await fittedPrompt(agent, setup, step, model, maxChars);
   for (;;) {
-    const prompt = composePrompt({
-      instruction: joinTexts([journal.state.instruction, outputSchema ? schemaInstruction(outputSchema) : '']),
-      memory: setup.supply.blocks,
-      history: setup.history,
-      current: [...replayTurn(journal.state.transcript), ...correction],
-      now: new Date(),
-      maxChars: model.maxPromptChars,
-    });
-    for (const warning of prompt.warnings) journal.warn(warning);
-    if (prompt.turns < setup.history.length) {
-      await keepLatestTurns(setup, prompt.turns);
-      continue;
-    }
     try {
-      const answer = await model.call({
-        system: prompt.system,
-        messages: prompt.messages,
-        tools,
-        format: outputSchema ? formatOf(outputSchema) : undefined,
-        timeoutMs,
-        signal,
-        onText: onText && ((piece) => onText(piece, journal.info)),
-      });
-      return { answer, prompt };
+      const { system, messages, stableMessages } = prompt;
+      return { answer: await model.call({ ...call, system, messages, stableMessages }), prompt };
     } catch (error) {
-      if (!(error instanceof PromptTooLongError) || prompt.turns === 0) throw error;
-      journal.warn(
-        "The model's server found the prompt too long, so older history was left out. Lower maxPromptChars.",
+      if (!(error instanceof ModelError) || error.kind !== 'overflow') throw error;
+      const refused = prompt;
+      if (refused.turns > 0) await keepLatestTurns(setup, Math.floor(refused.turns / 2));
+      else maxChars = Math.floor(refused.chars / 2);
+      prompt = await fittedPrompt(agent, setup, step, model, maxChars);
+      if (refused.turns === 0 && prompt.chars >= refused.chars) throw error;
+      setup.journal.warn(
+        `The model's server found the prompt too long, so ${refused.turns > 0 ? 'older history' : 'part of it'} was left out. Set the model's context size (contextTokens), or lower maxPromptChars.`,
       );
-      await keepLatestTurns(setup, Math.floor(prompt.turns / 2));
     }
   }
+}
+
+/** One step's call, to the agent's model or to its fallback. */
+export function askModel(agent: AgentHandle, setup: TurnSetup, step: Step): Promise<StepResult> {
+  const { journal, onText } = setup;
+  const toolNames = [...step.toolbox.keys(), ...step.withheld];
+  let hasStreamed = false;
+  return withFallback(agent.model, agent.fallbackModel, {
+    mayRepeat: () => !hasStreamed,
+    warn: (message) => journal.warn(message),
+    async attempt(model, retries) {
+      const pass = (piece: string): void => {
+        hasStreamed = true;
+        onText?.(piece, { ...journal.info, model: model.name });
+      };
+      const guard = new MarkupGuard(pass);
+      const stream = toolNames.length > 0 ? (piece: string): void => guard.push(piece) : pass;
+      const { answer, prompt } = await askUntilItFits(agent, setup, step, model, { retries, onText: onText && stream });
+      for (const warning of answer.warnings) journal.warn(warning);
+      const isMarkup = toolNames.length > 0 && isToolMarkup(answer.text, toolNames);
+      if (!isMarkup) guard.release();
+      return { model, answer, prompt, isMarkup };
+    },
+  });
 }

@@ -15,7 +15,6 @@ function shapesMessages(event: EventBody): boolean {
 export class RunJournal {
   private pending: TimedEvent[] = [];
   private writing: Promise<unknown> = Promise.resolve();
-  private readonly warned = new Set<string>();
 
   constructor(
     private readonly agent: AgentHandle,
@@ -26,8 +25,18 @@ export class RunJournal {
   ) {}
 
   get info(): RunInfo {
-    const { runId, caller, metadata, iterations, usage } = this.state;
-    return { id: this.agent.settings.memory.agentId, runId, ...caller, metadata, iterations, usage: { ...usage } };
+    const { runId, caller, metadata, iterations, usage, model, finishReason, warnings = [] } = this.state;
+    return {
+      id: this.agent.settings.memory.agentId,
+      runId,
+      ...caller,
+      metadata,
+      iterations,
+      usage: { cachedTokens: 0, ...usage },
+      model,
+      finishReason,
+      warnings: [...warnings],
+    };
   }
 
   add(event: EventBody, time = new Date().toISOString()): void {
@@ -39,8 +48,9 @@ export class RunJournal {
 
   /** Each warning is recorded once in a run. */
   warn(message: string): void {
-    if (this.warned.has(message)) return;
-    this.warned.add(message);
+    const warnings = (this.state.warnings ??= []);
+    if (warnings.includes(message)) return;
+    warnings.push(message);
     this.add({ method: 'agent.warning', content: { message } });
     this.agent.warn(message);
   }

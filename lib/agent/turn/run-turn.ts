@@ -1,13 +1,16 @@
 import { toAgentError } from '../../common/agent-error';
+import { previousStart } from '../../memory/history/growing-window';
 import type { AgentHandle } from '../agent-handle';
-import { replayPastTurn } from '../prompt/replay';
+import { replayHistory } from '../prompt/replay';
 import { memoryQuery, MemorySupply } from '../prompt/supply-memory';
+import { gapMark } from '../prompt/time-marks';
 import { takeSession } from '../scheduling/take-session';
 import { RunJournal } from './run-journal';
 import { Turn } from './turn';
 import type { Answers, Arrival, RunState, TurnResult } from './turn-types';
 
-export interface TurnStart extends Required<Omit<Arrival, 'onText'>>, Pick<Arrival, 'onText'> {
+export interface TurnStart
+  extends Required<Pick<Arrival, 'origin' | 'heldSessions' | 'signal'>>, Pick<Arrival, 'onText'> {
   state: RunState;
   /** Set when a paused run goes on. */
   answers?: Answers;
@@ -40,12 +43,22 @@ export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<Tur
   try {
     openJournal(journal, answers);
     const supply = await MemorySupply.from(agent, query, loaded, (warning) => journal.warn(warning));
-    const history = loaded.history.map((turn) => replayPastTurn(turn.events));
-    const visibleRunIds = loaded.history.map((turn) => turn.runId);
-    const setup = { journal, origin, heldSessions, signal, visibleRunIds, supply, history, onText };
+    const setup = {
+      journal,
+      origin,
+      heldSessions,
+      signal,
+      supply,
+      onText,
+      history: replayHistory(loaded.history),
+      visibleRunIds: loaded.history.map(({ runId }) => runId),
+      startRunId: loaded.history[previousStart(loaded.history)]?.runId,
+      gap: gapMark(loaded.history.at(-1)?.events.at(-1)?.time, state.startedAt),
+      now: new Date(),
+    };
     return await new Turn(agent, setup).run(answers);
   } catch (thrown) {
-    const error = toAgentError(thrown, 'model-error');
+    const error = toAgentError(thrown);
     await journal.abandon(start.isDiscarded() ? null : error);
     throw error;
   }

@@ -1,5 +1,5 @@
 import type { Json } from '../../common/json';
-import type { EventBody, Usage } from '../../memory/events/event-types';
+import type { CallUsage, EventBody } from '../../memory/events/event-types';
 import type { Caller } from '../../memory/memory-ref';
 import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
 
@@ -9,7 +9,11 @@ export interface RunInfo extends Caller {
   runId: string;
   metadata?: Json;
   iterations: number;
-  usage: Usage;
+  usage: Required<CallUsage>;
+  /** The model that gave the latest answer, and why that answer ended. */
+  model?: string;
+  finishReason?: string;
+  warnings: string[];
 }
 
 /** How a turn arrived. Unlike its message, this is not kept across a pause. */
@@ -18,8 +22,10 @@ export interface Arrival {
   origin: unknown;
   /** Set for a turn that another turn is waiting for: the sessions that its callers hold, outermost first. */
   heldSessions?: string[];
-  /** The calling turn's signal. */
+  /** Ends the turn. */
   signal?: AbortSignal;
+  /** An orchestrator's call, which always waits for the session and is never pushed out of its line. */
+  isSubAgentCall?: boolean;
   onText?: (piece: string, run: RunInfo) => void;
 }
 
@@ -41,8 +47,11 @@ export interface ToolCall {
   input: Json;
 }
 
+/** The first release stored a tool's id as `nodeId`. */
+type WaitingTool = { toolId: string; nodeId?: never } | { toolId?: never; nodeId: string };
+
 /** A call that waits for a person: for its own review, or for those inside the sub-agent that it started. */
-export type WaitingCall = ToolCall & { nodeId: string } & ({ reviewId: string } | { subRun: RunState });
+export type WaitingCall = ToolCall & WaitingTool & ({ reviewId: string } | { subRun: RunState });
 
 /** A run between two steps. A paused run is stored as this, so its shape is part of the database format. */
 export interface RunState extends TurnMessage {
@@ -51,7 +60,10 @@ export interface RunState extends TurnMessage {
   instruction: string;
   startedAt: string;
   iterations: number;
-  usage: Usage;
+  usage: CallUsage;
+  model?: string;
+  finishReason?: string;
+  warnings?: string[];
   /** The events that make up the run's messages so far. */
   transcript: EventBody[];
   /** The results of flow tools and sub-agents, which the graph may learn from. */

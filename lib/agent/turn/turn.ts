@@ -11,11 +11,14 @@ import type { AgentHandle } from '../agent-handle';
 import type { Toolbox } from '../tools/offered-tool';
 import { resumeCalls, runCalls, storableInput } from '../tools/tool-step';
 import { toolboxOf } from '../tools/toolbox';
-import { askModel, type TurnSetup } from './ask-model';
+import { askModel, type Step, type TurnSetup } from './ask-model';
 import { correctionRequest, parseReply } from './structured-reply';
 import type { Answers, ToolCall, TurnResult } from './turn-types';
 
-type StepAnswer = ModelAnswer & { calls: ToolCall[] };
+type StepAnswer = ModelAnswer & { calls: ToolCall[]; isMarkup: boolean };
+
+const MARKUP_WARNING =
+  'The model wrote a tool call as text, which its server did not recognise, so it was asked again without tools. Choose a model and a chat template that support tool calls.';
 
 /** The loop of one turn: ask the model, run its tools, ask again, until it answers or must wait for a person. */
 export class Turn {
@@ -31,11 +34,19 @@ export class Turn {
     const { maxIterations } = this.agent.settings;
     let reviews = answers ? await resumeCalls(state, answers, this.toolbox(), setup) : [];
     let saidWhileWriting = '';
+    let wroteMarkup = false;
     while (reviews.length === 0) {
       if (state.iterations > 0) await setup.supply.refresh('tools', setup.visibleRunIds);
-      const isLast = state.iterations + 1 >= maxIterations;
-      const toolbox: Toolbox = isLast ? new Map() : this.toolbox();
-      const answer = await this.ask(toolbox, isLast, []);
+      const isLast = wroteMarkup || state.iterations + 1 >= maxIterations;
+      const all = this.toolbox();
+      const toolbox: Toolbox = isLast ? new Map() : all;
+      const answer = await this.ask({ toolbox, withheld: isLast ? [...all.keys()] : [], correction: [] }, isLast);
+      if (answer.isMarkup && answer.calls.length === 0) {
+        if (isLast) throw this.noAnswerError(answer, isLast);
+        setup.journal.warn(MARKUP_WARNING);
+        wroteMarkup = true;
+        continue;
+      }
       // Some models answer while they note a fact, and then have nothing to add.
       if (answer.calls.length === 0) return this.reply({ ...answer, text: answer.text || saidWhileWriting }, isLast);
       saidWhileWriting = answer.calls.every(({ tool }) => tool === 'memory_write') ? answer.text : '';
@@ -48,16 +59,20 @@ export class Turn {
     return toolboxOf(this.agent, (message) => this.setup.journal.warn(message));
   }
 
-  /** `isFinal` ignores any tool call; `correction` follows the turn's own messages and is not kept. */
-  private async ask(toolbox: Toolbox, isFinal: boolean, correction: ModelMessage[]): Promise<StepAnswer> {
-    const { model, settings } = this.agent;
+  /** `isFinal` ignores any tool call. */
+  private async ask(asked: Step, isFinal: boolean): Promise<StepAnswer> {
+    const { settings } = this.agent;
     const { journal } = this.setup;
     const { state } = journal;
-    const { answer, prompt } = await askModel(this.agent, this.setup, toolbox, correction);
+    const { model, answer, prompt, isMarkup } = await askModel(this.agent, this.setup, asked);
     const { system, messages, supplied } = prompt;
 
     const step = (state.iterations += 1);
-    const { usage, durationMs } = answer;
+    const { durationMs, cachedTokens } = answer;
+    const usage = { ...answer.usage, cachedTokens };
+    state.model = model.name;
+    state.finishReason = answer.finishReason;
+    state.usage.cachedTokens = (state.usage.cachedTokens ?? 0) + cachedTokens;
     for (const counter of ['inputTokens', 'outputTokens', 'totalTokens'] as const)
       state.usage[counter] += usage[counter];
     const parts = answer.parts.map((part): ModelPart =>
@@ -81,11 +96,11 @@ export class Turn {
         ...(settings.tracePrompts && { prompt: { system, messages: messages as Json[] } }),
       },
     });
-    return { ...answer, calls };
+    return { ...answer, calls, isMarkup };
   }
 
-  private noAnswerError(answer: ModelAnswer, isLast: boolean): AgentError {
-    const askedForTools = answer.parts.some((part) => part.type === 'tool-call');
+  private noAnswerError(answer: StepAnswer, isLast: boolean): AgentError {
+    const askedForTools = answer.isMarkup || answer.parts.some((part) => part.type === 'tool-call');
     if (isLast && (askedForTools || this.setup.journal.state.iterations > 1)) {
       const limit = this.agent.settings.maxIterations;
       return new AgentError(
@@ -96,11 +111,11 @@ export class Turn {
     const cause = answer.cutOff
       ? "reached its token limit before it answered. Raise the model's maximum output tokens."
       : 'gave an empty answer. Try again, or choose another model.';
-    return new AgentError('model-error', `The model "${this.agent.model.name}" ${cause}`);
+    return new AgentError('model-error', `The model "${this.setup.journal.state.model}" ${cause}`);
   }
 
   /** The reply as the flow gets it and as history keeps it. */
-  private async outputOf(answer: ModelAnswer, isLast: boolean): Promise<{ output: Json; text: string }> {
+  private async outputOf(answer: StepAnswer, isLast: boolean): Promise<{ output: Json; text: string }> {
     const schema = this.agent.settings.outputSchema;
     if (answer.text.trim() === '') throw this.noAnswerError(answer, isLast);
     if (!schema) {
@@ -110,10 +125,11 @@ export class Turn {
     }
     let parsed = parseReply(answer.text, schema);
     if ('problem' in parsed) {
-      const corrected = await this.ask(new Map(), true, [
+      const correction: ModelMessage[] = [
         { role: 'assistant', content: answer.text },
         { role: 'user', content: correctionRequest(parsed.problem) },
-      ]);
+      ];
+      const corrected = await this.ask({ toolbox: new Map(), withheld: [], correction }, true);
       parsed = parseReply(corrected.text, schema);
     }
     if ('value' in parsed) return { output: parsed.value, text: JSON.stringify(parsed.value) };
@@ -123,7 +139,7 @@ export class Turn {
     );
   }
 
-  private async reply(answer: ModelAnswer, isLast: boolean): Promise<TurnResult> {
+  private async reply(answer: StepAnswer, isLast: boolean): Promise<TurnResult> {
     const { output, text } = await this.outputOf(answer, isLast);
     const { journal, signal } = this.setup;
     const { context, contextSize, learnFromReplies } = this.agent.settings;
@@ -138,9 +154,10 @@ export class Turn {
       learnFromReplies,
     };
     const jobs = extractionJobs(this.agent, caller, runId, learnt);
+    const windowTurns = this.agent.model.promptCache ? this.setup.history.length : undefined;
     signal.throwIfAborted();
-    journal.add({ method: 'agent.response', content: { text, iterations, usage } });
-    await journal.end({ followUp: { jobs, keepUnfolded: context === 'summary' ? contextSize : undefined } });
+    journal.add({ method: 'agent.response', content: { text, iterations, usage, windowTurns } });
+    await journal.end({ followUp: { jobs, keepVerbatim: context === 'summary' ? contextSize : undefined } });
     return { status: 'replied', output, run: journal.info, quiet };
   }
 

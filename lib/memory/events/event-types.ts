@@ -5,10 +5,15 @@ import type { Scope } from '../memory-ref';
 
 export type { ModelPart, Usage };
 
+/** `cachedTokens` are among `inputTokens`. Calls stored by the first release have none. */
+export type CallUsage = Usage & { cachedTokens?: number };
+
 export interface GraphSupplied {
   agentId: string;
   entities: number;
   relationships: number;
+  notes?: number;
+  ids?: { entities: string[]; relationships: string[]; notes: string[] };
 }
 
 /** Counts and ids only: a trace must not keep a second copy of text that `forget` would have to find. */
@@ -18,6 +23,7 @@ export interface MemorySupplied {
   historyMessages: number;
   graphs: GraphSupplied[];
   recalled: string[];
+  wishes?: string[];
 }
 
 interface ToolCallRef {
@@ -35,7 +41,7 @@ export interface EventContents {
     name?: string;
     imported?: true;
     iterations?: number;
-    usage?: Usage;
+    usage?: CallUsage;
     /** Under `promptCache`, how many earlier turns the window held. */
     windowTurns?: number;
   };
@@ -44,7 +50,7 @@ export interface EventContents {
   'model.call': {
     purpose: 'turn' | 'extraction' | 'summary';
     model: string;
-    usage: Usage;
+    usage: CallUsage;
     durationMs: number;
     step?: number;
     memory?: MemorySupplied;
@@ -64,7 +70,9 @@ export interface EventContents {
   'graph.merge': {
     graphOf: string;
     counts: Record<'entities' | 'relationships' | 'updated' | 'ended', number>;
+    /** The first 20, of `droppedCount`. */
     dropped: { item: string; reason: string }[];
+    droppedCount?: number;
   };
   'graph.error': { graphOf: string; message: string; attempt: number; willRetry: boolean };
   'history.clear': { scope: Scope };

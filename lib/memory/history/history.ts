@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { Db, Tables } from '../../storage/tables';
 import type { Audience } from '../audience';
-import type { EventBody, EventMethod } from '../events/event-types';
+import type { EventMethod, TimedEvent } from '../events/event-types';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 
 const TURNS_PER_PAGE = 100;
@@ -15,7 +15,7 @@ export interface TurnEntry {
 /** The events of one turn that make up its messages, in order. */
 export interface PastTurn {
   runId: string;
-  events: EventBody[];
+  events: TimedEvent[];
 }
 
 export interface HistoryWindow {
@@ -52,12 +52,12 @@ export function turnsHolding(turns: TurnEntry[], messages: number): TurnEntry[] 
   return turns.filter((turn) => (held += turn.messages) - turn.messages < messages);
 }
 
-type ContentRow = { seq: number; run_id: string | null; method: string; content: string };
+type ContentRow = { seq: number; time: string; run_id: string | null; method: string; content: string };
 
 function readEvents(db: Db, memory: MemoryRef, runIds: string[], methods: EventMethod[]): Promise<ContentRow[]> {
   return db
     .selectFrom(eventsTable(memory))
-    .select(['seq', 'run_id', 'method', 'content'])
+    .select(['seq', 'time', 'run_id', 'method', 'content'])
     .where('run_id', 'in', runIds)
     .where('method', 'in', methods)
     .execute();
@@ -74,9 +74,9 @@ export async function readTurns(db: Db, memory: MemoryRef, runIds: string[]): Pr
   ]);
   const withTools = new Set(rows.flatMap((row) => (row.method.startsWith('tool.') && row.run_id ? [row.run_id] : [])));
   if (withTools.size > 0) rows.push(...(await readEvents(db, memory, [...withTools], ['model.call'])));
-  const eventsByRun = new Map(runIds.map((runId) => [runId, [] as EventBody[]]));
+  const eventsByRun = new Map(runIds.map((runId) => [runId, [] as TimedEvent[]]));
   for (const row of rows.sort((a, b) => a.seq - b.seq)) {
-    const event = { method: row.method, content: JSON.parse(row.content) as unknown } as EventBody;
+    const event = { time: row.time, method: row.method, content: JSON.parse(row.content) as unknown } as TimedEvent;
     if (event.method === 'model.call') delete event.content.prompt;
     eventsByRun.get(row.run_id ?? '')?.push(event);
   }

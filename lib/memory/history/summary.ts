@@ -11,7 +11,7 @@ import { lockFacts, putFacts, readFact } from '../facts/facts';
 import { factsTable, type MemoryRef } from '../memory-ref';
 import { historyTurns, type PastTurn, readTurns, type TurnEntry, turnsHolding } from './history';
 
-const MAX_TURNS_PER_FOLD = 40;
+const MAX_TURNS_AT_ONCE = 40;
 
 export interface Summary {
   text: string;
@@ -42,28 +42,33 @@ export async function readSummary(db: Db, memory: MemoryRef, audience: Audience)
 }
 
 /** The oldest turns that are neither in the summary nor among the last `keep` messages. */
-async function foldableTurns(
+async function turnsToSummarize(
   db: Db,
   { memory, keep }: SummaryJob,
   audience: Audience,
   after: number,
 ): Promise<TurnEntry[]> {
-  const unfolded = historyTurns(db, memory, audience, after);
+  const verbatim = historyTurns(db, memory, audience, after);
   // The latest turn may still be running.
   const messages = Math.max(keep, 1);
-  const kept = turnsHolding(await unfolded.orderBy('position', 'desc').limit(messages).execute(), messages);
-  return unfolded
+  const kept = turnsHolding(await verbatim.orderBy('position', 'desc').limit(messages).execute(), messages);
+  return verbatim
     .where('position', '<', kept.at(-1)?.position ?? Number.MAX_SAFE_INTEGER)
     .orderBy('position')
-    .limit(MAX_TURNS_PER_FOLD)
+    .limit(MAX_TURNS_AT_ONCE)
     .execute();
 }
 
-/** Queues a fold once a batch of messages is waiting for one, unless one is queued already. */
-export async function queueFoldIfDue(storage: Storage, tx: Db, job: SummaryJob, audience: Audience): Promise<boolean> {
+/** Queues a summary once a batch of messages is waiting for one, unless one is queued already. */
+export async function queueSummaryIfDue(
+  storage: Storage,
+  tx: Db,
+  job: SummaryJob,
+  audience: Audience,
+): Promise<boolean> {
   const { memory, keep } = job;
-  const turns = await foldableTurns(tx, job, audience, (await readSummary(tx, memory, audience)).position);
-  const batch = Math.min(Math.max(4, Math.ceil(keep / 2)), MAX_TURNS_PER_FOLD);
+  const turns = await turnsToSummarize(tx, job, audience, (await readSummary(tx, memory, audience)).position);
+  const batch = Math.min(Math.max(4, Math.ceil(keep / 2)), MAX_TURNS_AT_ONCE);
   if (turns.reduce((sum, turn) => sum + turn.messages, 0) < batch) return false;
   const { agentId } = memory;
   const queue = keyOf('summary', memory.eventsStore, agentId, audience.history.sessionId, audience.history.userId);
@@ -78,40 +83,43 @@ export async function queueFoldIfDue(storage: Storage, tx: Db, job: SummaryJob, 
   return true;
 }
 
-export async function readFold(
+export async function readSummaryWork(
   db: Db,
   job: SummaryJob,
   audience: Audience,
 ): Promise<{ summary: Summary; turns: PastTurn[] }> {
   const summary = await readSummary(db, job.memory, audience);
-  const runIds = (await foldableTurns(db, job, audience, summary.position)).map((turn) => turn.runId);
+  const runIds = (await turnsToSummarize(db, job, audience, summary.position)).map((turn) => turn.runId);
   return { summary, turns: await readTurns(db, job.memory, runIds) };
 }
 
-export interface Fold {
+export interface SummaryUpdate {
   /** The summary that this one continues. */
   afterRunId: string | null;
   throughRunId: string;
   text: string;
 }
 
-/** Stores the fold unless the summary has changed since it was read. */
-export async function writeFold(
+/** Stores the update unless the summary has changed since it was read. */
+export async function writeSummary(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
   audience: Audience,
-  fold: Fold,
+  update: SummaryUpdate,
 ): Promise<boolean> {
   const owner = summaryOwner(memory, audience);
   await lockFacts(storage, tx, memory, owner);
-  if ((await readSummary(tx, memory, audience)).throughRunId !== fold.afterRunId) return false;
-  const value = { text: memory.redactSecrets ? maskSecrets(fold.text) : fold.text, throughRunId: fold.throughRunId };
+  if ((await readSummary(tx, memory, audience)).throughRunId !== update.afterRunId) return false;
+  const value = {
+    text: memory.redactSecrets ? maskSecrets(update.text) : update.text,
+    throughRunId: update.throughRunId,
+  };
   await putFacts(tx, memory, owner, [{ key: SUMMARY_KEY, kind: 'summary', value }], null);
   return true;
 }
 
-/** Deletes the jobs first, so that a fold that is running cannot bring the summary back. */
+/** Deletes the jobs first, so that a summary that is running cannot bring the summary back. */
 export async function deleteSummary(tx: Db, memory: MemoryRef, audience: Audience): Promise<void> {
   const session = { agent_id: memory.agentId, session_id: audience.history.sessionId };
   const userId = audience.history.userId;

@@ -5,11 +5,12 @@ import { maskDeep } from '../../common/secrets';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
+import { listStores } from '../../storage/stores';
 import type { Db, ReviewRow } from '../../storage/tables';
 import type { EventContents } from '../events/event-types';
 import { appendEvents, eventsOf } from '../events/events';
-import type { Caller, MemoryRef } from '../memory-ref';
 import { hidePausedTurns } from '../history/turn-index';
+import type { Caller, MemoryRef } from '../memory-ref';
 
 export type ReviewAnswer = EventContents['review.response'];
 
@@ -201,4 +202,20 @@ export function abandonRun(
     await hidePausedTurns(tx, memory, [runId]);
     await appendEvents(storage, tx, memory, eventsOf(caller, runId, [{ method: 'agent.error', content }]));
   });
+}
+
+export async function listPausedTurns({ db }: Storage, { agentId }: { agentId: string }): Promise<unknown[]> {
+  const rows = await db.selectFrom('_am_paused_runs').select('state').where('agent_id', '=', agentId).execute();
+  return rows.map(({ state }) => JSON.parse(state) as unknown);
+}
+
+/** Closes reviews whose sub-agent is gone, and with them its paused turns, which retention would pass over for good. */
+export async function refuseOrphans(
+  storage: Storage,
+  { memory, reviewIds, runIds }: { memory: MemoryRef; reviewIds: string[]; runIds: string[] },
+): Promise<void> {
+  for (const eventsStore of (await listStores(storage)).events)
+    await hidePausedTurns(storage.db, { ...memory, eventsStore }, runIds);
+  for (const id of reviewIds)
+    await storeAnswer(storage, memory, { id, approved: false, reason: 'The sub-agent was removed.' });
 }

@@ -1,9 +1,16 @@
 import type { EventBody } from '../../memory/events/event-types';
 import { eventsOf } from '../../memory/events/events';
-import { type Fold, queueFoldIfDue, readFold, type SummaryJob, writeFold } from '../../memory/history/summary';
+import {
+  queueSummaryIfDue,
+  readSummaryWork,
+  type SummaryJob,
+  type SummaryUpdate,
+  writeSummary,
+} from '../../memory/history/summary';
 import { hasTurn } from '../../memory/history/turn-index';
 import type { Conversation } from '../../memory/memory-ref';
 import {
+  type ClaimedJob,
   claimJob,
   completeJob,
   countJobs,
@@ -11,6 +18,7 @@ import {
   failJob,
   type JobTicket,
   listFailedJobs,
+  postponeJob,
   retryJobs,
 } from '../../storage/jobs';
 import type { Storage } from '../../storage/storage';
@@ -19,7 +27,7 @@ import { record } from './record';
 
 /** A job's outcome. `events` are its model calls so far. */
 export interface JobReport extends Conversation {
-  job: JobTicket & { kind: 'extraction' | 'summary'; ownerId: string; runId: string | null };
+  job: JobTicket & { kind: ClaimedJob['kind']; ownerId: string; runId: string | null };
   events: EventBody[];
 }
 
@@ -33,7 +41,8 @@ export async function recordJob(storage: Storage, tx: Db, report: JobReport, out
 export const jobOperations = {
   claimJob: (storage: Storage, { agentId }: { agentId: string }) => claimJob(storage, agentId),
 
-  countJobs: (storage: Storage, { agentId }: { agentId: string }) => countJobs(storage, agentId),
+  countJobs: (storage: Storage, { agentId, pausedIds }: { agentId: string; pausedIds?: string[] }) =>
+    countJobs(storage, agentId, pausedIds),
 
   listFailedJobs: (storage: Storage, { agentId, limit }: { agentId: string; limit: number }) =>
     listFailedJobs(storage, agentId, limit),
@@ -47,31 +56,34 @@ export const jobOperations = {
   discardJob: (storage: Storage, report: JobReport): Promise<void> =>
     completeJob(storage, report.job, (tx) => recordJob(storage, tx, report, [])),
 
-  failJob(storage: Storage, report: JobReport & { message: string }): Promise<{ willRetry: boolean }> {
-    const { job, message } = report;
-    return failJob(storage, job, message, async (tx, willRetry) => {
-      const attempt = job.attempts + 1;
-      const outcome: EventBody =
-        job.kind === 'extraction'
-          ? { method: 'graph.error', content: { graphOf: job.ownerId, message, attempt, willRetry } }
-          : {
-              method: 'agent.warning',
-              content: { message: `The summary was not updated (try ${attempt}). ${message}` },
-            };
-      await recordJob(storage, tx, report, [outcome]);
-      storage.announce({ agentId: job.ownerId, topic: 'graph' });
-    });
-  },
+  failJob: (storage: Storage, report: JobReport & { message: string; retryInMs: number | null }): Promise<void> =>
+    failJob(storage, report.job, report, async (tx) => {
+      await recordJob(storage, tx, report, []);
+      storage.announce({ agentId: report.job.ownerId, topic: 'graph' });
+    }),
 
-  readFold: (storage: Storage, request: Conversation & SummaryJob) => readFold(storage.db, request, request.audience),
+  postponeJob: (storage: Storage, report: JobReport & { waitMs: number }): Promise<void> =>
+    postponeJob(storage, report.job, report.waitMs, async (tx) => {
+      await recordJob(storage, tx, report, []);
+      storage.announce({ agentId: report.job.ownerId, topic: 'graph' });
+    }),
 
-  /** Also queues the next fold, if a batch is still waiting. */
-  commitFold: (storage: Storage, report: JobReport & SummaryJob & { fold: Fold; messages: number }): Promise<void> =>
+  readSummaryWork: (storage: Storage, request: Conversation & SummaryJob) =>
+    readSummaryWork(storage.db, request, request.audience),
+
+  /** Also queues the next update, if a batch is still waiting. */
+  commitSummary: (
+    storage: Storage,
+    report: JobReport & SummaryJob & { update: SummaryUpdate; messages: number },
+  ): Promise<void> =>
     completeJob(storage, report.job, async (tx) => {
-      const { memory, audience, keep, fold, messages } = report;
-      const written = await writeFold(storage, tx, memory, audience, fold);
-      const folded: EventBody = { method: 'memory.summary', content: { throughRunId: fold.throughRunId, messages } };
-      await recordJob(storage, tx, report, written ? [folded] : []);
-      await queueFoldIfDue(storage, tx, { memory, keep }, audience);
+      const { memory, audience, keep, update, messages } = report;
+      const written = await writeSummary(storage, tx, memory, audience, update);
+      const summarized: EventBody = {
+        method: 'memory.summary',
+        content: { throughRunId: update.throughRunId, messages },
+      };
+      await recordJob(storage, tx, report, written ? [summarized] : []);
+      await queueSummaryIfDue(storage, tx, { memory, keep }, audience);
     }),
 };

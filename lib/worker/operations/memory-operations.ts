@@ -5,7 +5,15 @@ import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/fac
 import { historyTurns, readTurns } from '../../memory/history/history';
 import { deleteSummary } from '../../memory/history/summary';
 import type { Conversation, MemoryRef } from '../../memory/memory-ref';
-import { abandonRun, answerReview, claimDueRuns, listReviews, type ReviewAnswer } from '../../memory/reviews/reviews';
+import {
+  abandonRun,
+  answerReview,
+  claimDueRuns,
+  listPausedTurns,
+  listReviews,
+  refuseOrphans,
+  type ReviewAnswer,
+} from '../../memory/reviews/reviews';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
@@ -106,6 +114,9 @@ export const memoryOperations = {
     storage: Storage,
     { memory, audience, runId, error }: Conversation & { runId: string; error: EventContents['agent.error'] },
   ) => abandonRun(storage, memory, { ...audience.caller, runId }, error),
+
+  listPausedTurns,
+  refuseOrphans,
 
   claimDueRuns: (storage: Storage, { memory }: { memory: MemoryRef }) => claimDueRuns(storage, memory),
 };

@@ -1,10 +1,12 @@
+import type { Caller } from '../../common/ids';
 import { maskDeep } from '../../common/secrets';
 import type { TimedEvent } from '../../memory/events/event-types';
 import { eventsOf } from '../../memory/events/events';
-import { queueFoldIfDue } from '../../memory/history/summary';
+import { queueSummaryIfDue } from '../../memory/history/summary';
 import type { Conversation } from '../../memory/memory-ref';
 import type { MemoryQuery } from '../../memory/memory-source';
 import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews/reviews';
+import { type DailyUsage, listUsage, tokensUsed, type UsageQuery } from '../../memory/usage/daily-usage';
 import { enqueueJobs, type NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';
@@ -15,8 +17,8 @@ import { record } from './record';
 
 export interface FollowUp {
   jobs: NewJob[];
-  /** Set under the Summarized mode: how many messages stay unfolded. */
-  keepUnfolded?: number;
+  /** Set under the Summarized mode: how many messages stay verbatim. */
+  keepVerbatim?: number;
 }
 
 export interface TurnCommit extends Conversation {
@@ -34,16 +36,20 @@ export async function queueFollowUp(
   { memory, audience }: Conversation,
   followUp: FollowUp,
 ): Promise<boolean> {
-  const { jobs, keepUnfolded: keep } = followUp;
+  const { jobs, keepVerbatim: keep } = followUp;
   const mask = (job: NewJob): NewJob => ({ ...job, payload: maskDeep(job.payload) });
   await enqueueJobs(storage, tx, memory.redactSecrets ? jobs.map(mask) : jobs);
-  const folding = keep !== undefined && (await queueFoldIfDue(storage, tx, { memory, keep }, audience));
-  return folding || jobs.length > 0;
+  const summarizing = keep !== undefined && (await queueSummaryIfDue(storage, tx, { memory, keep }, audience));
+  return summarizing || jobs.length > 0;
 }
 
 async function writeEvents(storage: Storage, tx: Db, commit: TurnCommit): Promise<void> {
   if (commit.unpause) await unpauseRun(tx, commit.runId);
   await record(storage, tx, commit, eventsOf(commit.audience.caller, commit.runId, commit.events));
+}
+
+function sessionKey({ memory, audience: { history } }: Conversation): string {
+  return keyOf('session', memory.eventsStore, memory.agentId, history.sessionId, history.userId);
 }
 
 /**
@@ -56,7 +62,7 @@ async function leaseSession(
   nextInLine: Lease | null,
 ): Promise<{ lease: Lease } | { nextInLine: Lease | null }> {
   const { db, leases } = storage;
-  const key = keyOf('session', memory.eventsStore, memory.agentId, audience.history.sessionId, audience.history.userId);
+  const key = sessionKey({ memory, audience });
   const subject = { agent_id: memory.agentId, session_id: audience.history.sessionId, user_id: audience.caller.userId };
   const nextKey = `${key}:next`;
   const someoneWaits =
@@ -108,6 +114,22 @@ export const turnOperations = {
       if (pause) await pauseRun(storage, tx, memory, { ...audience.caller, runId }, pause);
       return followUp ? queueFollowUp(storage, tx, commit, followUp) : false;
     }),
+
+  /** Keeps a turn that another instance is running from being stored. Returns whether there was one. */
+  async revokeSession({ db, now }: Storage, conversation: Conversation): Promise<boolean> {
+    const removal = db
+      .deleteFrom('_am_leases')
+      .where('key', '=', sessionKey(conversation))
+      .where('expires_at', '>=', now);
+    return (await removal.executeTakeFirst()).numDeletedRows > 0;
+  },
+
+  tokensUsed: (
+    { db }: Storage,
+    { agentId, caller, day }: { agentId: string; caller: Caller; day: string },
+  ): Promise<number> => tokensUsed(db, agentId, caller, day),
+
+  listUsage: ({ db }: Storage, query: UsageQuery): Promise<DailyUsage[]> => listUsage(db, query),
 
   releaseLease: (storage: Storage, { lease }: { lease: Lease }): Promise<void> => storage.leases.release(lease),
 };

@@ -14,6 +14,8 @@ function offer(agent: AgentHandle, tool: MemoryTool): OfferedTool {
   const parameters = schemas.get(tool) ?? new UserSchema(name, { type: 'object', properties, required });
   schemas.set(tool, parameters);
   return {
+    id: name,
+    isMemoryTool: true,
     description,
     parameters,
     async run(input, turn) {
