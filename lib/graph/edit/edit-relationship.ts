@@ -5,7 +5,7 @@ import type { GraphDraft } from '../merge/graph-draft';
 import { parseProperties, parseRelationType } from '../model/parse-fields';
 import { newGraphId, type Relationship } from '../model/records';
 import type { Statements } from '../merge/statements';
-import { endRivals } from '../model/timeline';
+import { endRivals } from '../merge/timeline';
 import type { GraphEdit } from '../view/view-types';
 
 export async function existingRelationship(draft: GraphDraft, id: string): Promise<Relationship> {

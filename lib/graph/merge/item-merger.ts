@@ -9,7 +9,7 @@ import { describeItem } from '../model/parse-items';
 import type { Entity, Relationship } from '../model/records';
 import { namesSpeaker, newEntity, speakerEntity, speakerNames } from '../model/speaker';
 import type { Statements } from './statements';
-import { endBy, endRivals, retract, state, successorOf, type Triple } from '../model/timeline';
+import { endBy, endRivals, retract, state, successorOf, type Triple } from './timeline';
 import type { DroppedItem, EntityItem, GraphItems, RelationshipItem, Speaker } from '../model/types';
 import { startOf } from '../model/when';
 

@@ -5,7 +5,7 @@ import { nameFrom } from '../model/claim-rules';
 import { refoldEntity, refoldRelationship, removeEntities } from './draft-steps';
 import { GraphDraft } from './graph-draft';
 import type { Claim, Entity } from '../model/records';
-import { endBy, successorOf } from '../model/timeline';
+import { endBy, successorOf } from './timeline';
 import type { GraphRef } from '../model/types';
 import type { GraphChanges } from '../store/write-changes';
 

@@ -1,6 +1,6 @@
 import { asData } from '../../common/prompt-block';
 import { headOf } from '../../common/text';
-import type { Link } from './read-links';
+import type { Link } from './read-relationships';
 import { type Entity, type Property, typeOf } from '../model/records';
 
 /** A longer line goes in cut, and is made whole only if there is room at the end. */

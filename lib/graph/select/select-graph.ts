@@ -5,8 +5,8 @@ import { type Entity, layerIdOf, typeOf } from '../model/records';
 import type { GraphRef } from '../model/types';
 import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
 import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
-import { rankLinks } from './rank-links';
-import { formerIds, type Link, recentEntities, recentLinks } from './read-links';
+import { rankLinks } from './rank-relationships';
+import { formerIds, type Link, recentEntities, recentLinks } from './read-relationships';
 
 const PAGE = 40;
 /** Even a name that only a link shows takes this much, so a graph with more entities cannot fit. */

@@ -4,7 +4,7 @@ import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import { entityFrom, inTimeOrder, nameFrom, relationshipFrom } from '../model/claim-rules';
 import type { CoveredLayer } from './covered-layers';
-import { readLinks } from '../select/read-links';
+import { readLinks } from '../select/read-relationships';
 import { type Claim, claimKey, layerIdOf, typeOf, valuesOf } from '../model/records';
 import { toClaim } from './rows';
 import type { GraphRef } from '../model/types';

@@ -9,7 +9,7 @@ import type { ExportedEntity, ExportedRelationship } from './export-layer';
 import { GraphDraft } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
 import type { Entity, Relationship } from '../model/records';
-import { endBy, successorOf } from '../model/timeline';
+import { endBy, successorOf } from '../merge/timeline';
 import type { GraphRef } from '../model/types';
 
 /** Adds an export's entities, then its relationships, to graphs that may have some of them already. */

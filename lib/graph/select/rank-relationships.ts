@@ -4,7 +4,7 @@ import { gistOf } from '../../common/text';
 import { keyTermsOf } from '../../common/words';
 import type { Storage } from '../../storage/storage';
 import type { Seed } from './find-seeds';
-import { bundlesOf, idsAround, idsBetween, idsInBundle, type Link, namesakesIn, readLinks } from './read-links';
+import { bundlesOf, idsAround, idsBetween, idsInBundle, type Link, namesakesIn, readLinks } from './read-relationships';
 
 const FIRST_HOP = { newest: 12, bundles: 4, charsPerLink: 30 };
 const SECOND_HOP = { entities: 6, newest: 4, weight: 0.2 };

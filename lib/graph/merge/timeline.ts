@@ -1,8 +1,8 @@
 import { compareText } from '../../common/collections';
-import { inTimeOrder, relationshipFrom } from './claim-rules';
-import type { GraphDraft } from '../merge/graph-draft';
-import { type Claim, newGraphId, type Relationship } from './records';
-import type { Statements } from '../merge/statements';
+import { inTimeOrder, relationshipFrom } from '../model/claim-rules';
+import type { GraphDraft } from './graph-draft';
+import { type Claim, newGraphId, type Relationship } from '../model/records';
+import type { Statements } from './statements';
 
 export type Triple = Pick<Relationship, 'sourceId' | 'type' | 'targetId'>;
 
