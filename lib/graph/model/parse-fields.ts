@@ -4,7 +4,8 @@ import { checkLength, LIMITS } from '../../common/limits';
 import { cleanName, entityType } from './names';
 import { isPlaceholder } from './placeholders';
 import { relationType } from './relation-types';
-import { parseWhen, type When } from './when';
+import type { When } from './types';
+import { parseWhen } from './when';
 
 export type Name = string | number;
 export type Properties = JsonObject | { key: Name; value: Json }[];

@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../common/json';
 import type { Layer } from '../../memory/audience';
-import type { When } from './when';
+
+/** A year ("2009"), a month ("2012-06"), a day ("2026-03-04") or an ISO instant in UTC, as precise as it was given. */
+export type When = string;
 
 /** One layer of one agent's graph. A prompt reads it together with the agent-wide layer. */
 export interface GraphRef {

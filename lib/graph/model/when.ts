@@ -1,8 +1,6 @@
 import { AgentError } from '../../common/agent-error';
 import { parseTime } from '../../common/parse-time';
-
-/** A year ("2009"), a month ("2012-06"), a day ("2026-03-04") or an ISO instant in UTC, as precise as it was given. */
-export type When = string;
+import type { When } from './types';
 
 const CALENDAR = /^([1-9]\d{3})(?:-(\d\d)(?:-(\d\d))?)?$/;
 const LAST_INSTANT = '9999-12-31T23:59:59.999Z';
