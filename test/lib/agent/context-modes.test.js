@@ -45,7 +45,7 @@ describe('the Context modes', () => {
     await rig.act('flush');
     assert.match(
       rig.server.requests.find(isSummary).lastUser,
-      /User: a\nAssistant: re: a\nUser: b\nAssistant: re: b\n<\/messages>/,
+      /User: a\n\S+ Assistant: re: a\n\S+ User: b\n\S+ Assistant: re: b\n<\/messages>/,
     );
     await talk('d');
     assert.match(rig.prompt.system, /<summary>\n.*\nSUMMARY\n<\/summary>/);

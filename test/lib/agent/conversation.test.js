@@ -24,7 +24,10 @@ describe('a conversation', () => {
         userId: null,
         metadata: { ticket: 'T-99' },
         iterations: 1,
-        usage: { inputTokens: 10, outputTokens: 2, totalTokens: 12 },
+        usage: { inputTokens: 10, outputTokens: 2, totalTokens: 12, cachedTokens: 0 },
+        model: 'scripted',
+        finishReason: 'stop',
+        warnings: [],
       });
 
       await rig.nodeRed.restart();

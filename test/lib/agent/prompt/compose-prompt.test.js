@@ -4,7 +4,10 @@ const { listText } = require('#lib/memory/memory-block');
 const { MEMORY_SOURCES } = require('#lib/worker/memory-sources');
 
 const padded = (label) => label.padEnd(500, '.');
-const turn = (label) => [{ role: 'user', content: padded(label) }];
+const turn = (label) => [
+  { role: 'user', content: padded(label) },
+  { role: 'assistant', content: 'ok' },
+];
 const block = (source, text) => {
   const { label, priority, followsMessage } = MEMORY_SOURCES.find(({ name }) => name === source);
   return { source, label, priority, followsMessage, text, supplied: {} };
@@ -20,8 +23,9 @@ const parts = {
     block('graph', padded('SHARED')),
     block('recall', padded('RECALLED')),
   ],
-  history: [turn('FIRST'), turn('SECOND')],
-  current: turn('CURRENT'),
+  history: ['FIRST', 'SECOND'].map((runId) => ({ runId, messages: turn(runId) })),
+  remedy: 'Raise maxPromptChars.',
+  current: turn('CURRENT').slice(0, 1),
   now: new Date(),
 };
 

@@ -21,14 +21,15 @@ describe('a prompt that is too long', () => {
       agent: { tools: ['dump'] },
       nodes: [tool('dump', {}, 'msg.payload = "x".repeat(40000); return msg;')],
     });
-    rig.server.script(({ body, lastUser }) => {
+    rig.server.script(({ body, last }) => {
       if (JSON.stringify(body).length > 24_000) return { status: 400, error: 'The context length is exceeded' };
-      return lastUser === 'Dump' ? { toolCalls: [{ name: 'dump', input: {} }] } : 'ok';
+      return last.text === 'Dump' ? { toolCalls: [{ name: 'dump', input: {} }] } : 'ok';
     });
-    assertError(await rig.send('Dump'), 'model-error', /Lower the prompt limit/);
-    for (const text of ['one', 'two']) await rig.say(text);
-    assert.deepEqual(rig.heard, ['one', 'ok', 'two']);
-    const warnings = await rig.act('events.list', { method: 'agent.warning' });
-    assert.match(warnings[0].content.message, /older history was left out/);
+    assert.match((await rig.say('Dump')).agent.warnings.join(), /part of it was left out/);
+    assert.match(rig.heard.at(-1), /^x+\n\[cut: /);
+    assertError(await rig.send('y'.repeat(30_000)), 'model-error', /context length is exceeded/);
+    assert.match((await rig.say('one')).agent.warnings.join(), /older history was left out|the end of a tool's result/);
+    await rig.say('two');
+    assert.deepEqual(rig.heard.slice(-3), ['one', 'ok', 'two']);
   });
 });

@@ -47,7 +47,7 @@ describe('tools', () => {
       'turn_on_lamp',
       'turn_on_lamp_2',
       'temperature_ete',
-      'tool',
+      'tool_grxr',
       'memory_read_2',
       'tool_3d_print',
       'x'.repeat(64),

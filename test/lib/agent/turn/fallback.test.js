@@ -8,8 +8,8 @@ describe('a fallback model', () => {
 
   const start = (agent = {}, nodes = []) =>
     rig.reset({
-      agent: { fallbackModel: 'spare', ...agent },
-      nodes: [model(rig.server.url, { id: 'spare', model: 'spare' }), ...nodes],
+      agent: { fallbackModel: 'fallback', ...agent },
+      nodes: [model(rig.server.url, { id: 'fallback', model: 'spare' }), ...nodes],
     });
   const mainAnswers = (reply) => rig.server.script((request) => (request.model === 'spare' ? 'from spare' : reply));
   const asked = () => rig.server.requests.splice(0).map((request) => request.model);
