@@ -59,7 +59,7 @@ describe('the memory and storage dialogs', () => {
     await deploy(page);
 
     const [saved] = await exportedNodes(page, 'agent-memory');
-    assert.deepEqual([saved.facts, saved.events, saved.configVersion], ['home_facts', 'home_events', 1]);
+    assert.deepEqual([saved.facts, saved.events, saved.configVersion], ['home_facts', 'home_events', 2]);
     assert.equal((await exportedNode(page, 'agent')).memory, saved.id);
     assert.ok(columnsOf('fresh.sqlite', 'home_facts').includes('key'));
     assert.ok(columnsOf('fresh.sqlite', 'home_events').includes('method'));
