@@ -8,6 +8,9 @@ import { runScript } from './run-script';
 /** Every check also waits, for a browser, a database or a download, so one for each core would leave cores idle. */
 const AT_ONCE = availableParallelism() + 1;
 
+/** The exit code of a check that lacked something it needs, and said what. */
+const SKIPPED = 77;
+
 interface Result {
   command: string;
   seconds: number;
@@ -17,12 +20,16 @@ interface Result {
 }
 
 /** Reads Mocha's closing lines. A command that has none counts as one test, and one that fails as at least one. */
-function countTests(output: string, succeeded: boolean): Pick<Result, 'passed' | 'failed' | 'skipped'> {
+function countTests(output: string, code: number | null): Pick<Result, 'passed' | 'failed' | 'skipped'> {
   const count = (word: string): number =>
     [...output.matchAll(new RegExp(`^ {2}(\\d+) ${word}\\b`, 'gm'))].reduce((sum, [, tests]) => sum + Number(tests), 0);
   const [passed, failed, skipped] = [count('passing'), count('failing'), count('pending')];
   const ranMocha = /^ {2}\d+ passing\b/m.test(output);
-  return { passed: ranMocha ? passed : Number(succeeded), failed: Math.max(failed, Number(!succeeded)), skipped };
+  return {
+    passed: ranMocha ? passed : Number(code === 0),
+    failed: Math.max(failed, Number(code !== 0 && code !== SKIPPED)),
+    skipped: Math.max(skipped, Number(code === SKIPPED)),
+  };
 }
 
 async function runCheck(command: string): Promise<Result> {
@@ -38,7 +45,7 @@ async function runCheck(command: string): Promise<Result> {
   const [code] = await once(child, 'close');
   process.off('exit', showProgress);
   console.log(`\n===== ${command}\n${output}`);
-  return { command, seconds: Math.round((performance.now() - started) / 1000), ...countTests(output, code === 0) };
+  return { command, seconds: Math.round((performance.now() - started) / 1000), ...countTests(output, code) };
 }
 
 runScript(async () => {
@@ -50,8 +57,10 @@ runScript(async () => {
   }
   await Promise.all(Array.from({ length: AT_ONCE }, takeChecks));
 
-  for (const { command, seconds, failed } of results)
-    console.log(`${failed > 0 ? 'FAILED' : 'ok    '} ${String(seconds).padStart(4)} s  ${command}`);
+  for (const { command, seconds, failed, skipped } of results)
+    console.log(
+      `${failed > 0 ? 'FAILED ' : skipped > 0 ? 'SKIPPED' : 'ok     '} ${String(seconds).padStart(4)} s  ${command}`,
+    );
   const total = (kind: 'passed' | 'failed' | 'skipped'): number => results.reduce((sum, each) => sum + each[kind], 0);
   console.log(`${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped`);
   return total('failed') > 0 ? 1 : 0;
