@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { StorageConfig } from '../lib/storage/engine';
 import type { Credentials, FlowNode } from './flow-node';
 import { action, agent, exposed, flow, memory, model } from './http-flows';
-import { type ModelServer, startModelServer } from './model-server';
+import { type ModelRequest, type ModelServer, startModelServer } from './model-server';
 import { type FlowHost, type NodeRed, type NodeRedOptions, startNodeRed } from './node-red';
 import { freshStorageConfig, recycleStorage } from './storage';
 
@@ -88,8 +88,10 @@ export class AgentRig<Host extends FlowHost = NodeRed> {
   }
 
   /** The latest request of a turn, as opposed to a background job's. */
-  get prompt(): ModelServer['requests'][number] {
-    const isTurn = ({ system }: { system: string }): boolean => system.includes('Current date and time:');
+  get prompt(): ModelRequest {
+    // With `promptCache`, the date line is in the latest user message.
+    const isTurn = ({ system, lastUser }: ModelRequest): boolean =>
+      (system + lastUser).includes('Current date and time:');
     const request = this.server.requests.findLast(isTurn);
     assert.ok(request, 'The model got no turn.');
     return request;
