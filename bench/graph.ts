@@ -3,7 +3,11 @@ import { AgentRig } from '../harness/agent-rig';
 import { ENGINE } from '../harness/storage';
 import { cleanName, nameKey } from '../lib/graph/model/names';
 import { relationType } from '../lib/graph/model/relation-types';
-import { cutTurn, extractionRequest } from '../lib/jobs/learning/extraction-request';
+import { firstLines } from '../lib/jobs/learning/cut-text';
+import { extractionRequest } from '../lib/jobs/learning/extraction-request';
+import { cutTurn } from '../lib/jobs/learning/extraction-turn';
+import { planReadings } from '../lib/jobs/learning/plan-readings';
+import { ANY_VOCABULARY } from '../lib/jobs/learning/vocabulary';
 import { AGENT_WIDE } from '../lib/memory/audience';
 import type { StorageConfig } from '../lib/storage/engine';
 import { StorageClient } from '../lib/worker/storage-client';
@@ -74,7 +78,9 @@ async function longestExtractionRequest(client: StorageClient, asked: Triple[]):
     const texts = { message: text, reply: text, toolResults: range(10).map(() => ({ tool: 'lookup', text })) };
     const turn = cutTurn({ ...texts, time: new Date().toISOString(), speaker, learnFromReplies: start % 2 === 0 });
     const related = await client.call('relatedGraph', { graph, speaker, text: turn.message });
-    sizes.push(JSON.stringify(extractionRequest(turn, related)).length);
+    const { readings, knownChars } = planReadings(turn, [], ANY_VOCABULARY, Infinity);
+    const known = firstLines(related, knownChars);
+    for (const reading of readings) sizes.push(JSON.stringify(extractionRequest({ ...reading, known })).length);
   }
   return Math.max(...sizes);
 }

@@ -1,12 +1,12 @@
 import type { AgentHandle } from '../../agent/agent-handle';
 import type { Caller } from '../../common/ids';
 import { distinctGraphs, writableOwners } from '../../deployment/graph-access';
-import type { ExtractionTurn } from '../../graph/model/types';
 import { conversationIn } from '../../memory/memory-ref';
 import type { NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { ExtractionJob } from './extract';
-import { cutTurn } from './extraction-request';
+import { cutTurn, type ExtractionTurn } from './extraction-turn';
+import { vocabularyOf } from './vocabulary';
 
 export function extractionJobs(
   agent: AgentHandle,
@@ -22,7 +22,8 @@ export function extractionJobs(
     if (!layer) return [];
     const { agentId: ownerId, redactSecrets } = owner.memory;
     const graph = { agentId: ownerId, layer };
-    const payload = { memory, graph, turn: cutTurn(turn), exclusiveRelations: owner.exclusiveRelations, redactSecrets };
+    const rules = { exclusiveRelations: owner.exclusiveRelations, vocabulary: vocabularyOf(owner), redactSecrets };
+    const payload = { memory, graph, turn: cutTurn(turn), ...rules };
     const queue = keyOf('graph', ownerId, layer.userId, layer.sessionId);
     return [{ kind: 'extraction' as const, queue, agentId: memory.agentId, ownerId, ...caller, runId, payload }];
   });

@@ -1,67 +1,111 @@
-import { wordsOf } from '../../common/words';
-import { nameKey } from '../../graph/model/names';
+import type { JsonObject } from '../../common/json';
+import { qualifiedName } from '../../graph/model/names';
 import { describeItem } from '../../graph/model/parse-items';
 import { namesSpeaker } from '../../graph/model/speaker';
-import type { DroppedItem, EntityItem, ExtractionTurn, GraphItems, RelationshipItem } from '../../graph/model/types';
+import type { DroppedItem, EntityItem, GraphItems, NoteItem, RelationshipItem } from '../../graph/model/types';
+import type { Reading } from './extraction-turn';
+import { Witness } from './witness';
 
-/** "tomato" occurs in "tomatoes", but "Al" not in "also", nor "Pump 1" in "Pump 12". */
-const ENDING = { afterLetters: 4, letters: 2 };
+const REASONS = {
+  unstated: 'The turn does not state it.',
+  borrowed: "Its evidence is not the user's words in this turn.",
+  invented: 'It has a name that the conversation does not.',
+  asked: 'The turn only asks about it.',
+  example: "It is a copy of the prompt's example.",
+};
+type Objection = keyof typeof REASONS | undefined;
 
-/** What a model writes where it knows no name. Evidence cannot vouch for these, nor for the names of our example. */
-const PLACEHOLDER = /^(unknown|unspecified|not (specified|mentioned|stated)|none|null|n\/a|\?+)$/i;
+/** The prompt asks for "Assistant", which models translate. */
+const ABOUT_ASSISTANT = /^(\p{L}{1,3}[ '’])?(ass?ist|asyst|ассистент|助手|助理|アシスタント)/iu;
 
-/** Whether a phrase occurs in the text from the start of a word, ignoring case, spacing and punctuation. */
-function searchIn(text: string): (phrase: string) => boolean {
-  const words = wordsOf(text);
-  const joined = words.join('');
-  const boundaries = new Set([0]);
-  words.reduce((offset, word) => (boundaries.add(offset + word.length), offset + word.length), 0);
-  return (phrase) => {
-    const wanted = wordsOf(phrase).join('');
-    if (!wanted) return false;
-    const slack = wanted.length >= ENDING.afterLetters && /\p{L}$/u.test(wanted) ? ENDING.letters : 0;
-    for (let at = joined.indexOf(wanted); at >= 0; at = joined.indexOf(wanted, at + 1)) {
-      const ends = Array.from({ length: slack + 1 }, (_, more) => at + wanted.length + more);
-      if (boundaries.has(at) && ends.some((end) => boundaries.has(end))) return true;
-    }
-    return false;
-  };
+/** "Kim (neighbour)": the qualifier is the model's word, and need not occur. */
+function withoutQualifier(name: string): string {
+  return name.replace(/(?<=.) \([^()]*\)$/, '');
+}
+
+function valuesOf(properties: JsonObject): string[] {
+  return Object.entries(properties).map(([key, value]) => (value === null ? key : String(value)));
 }
 
 /** Keeps the items that the turn really states, which keeps out what the model invented or merely read. */
 export function groundItems(
-  items: GraphItems,
-  turn: ExtractionTurn,
-  exampleNames: string[],
-): { items: GraphItems; dropped: DroppedItem[] } {
-  const texts = [turn.message, ...turn.toolResults.map(({ text }) => text), turn.learnFromReplies ? turn.reply : ''];
-  // A tool's result is often JSON, in which a line break would join an "n" to the next word.
-  const searches = texts.flatMap((text) => [searchIn(text), searchIn(text.replace(/\\[nrt]/g, ' '))]);
-  const occurs = (phrase: string): boolean => searches.some((search) => search(phrase));
-  const dropped: DroppedItem[] = [];
+  items: Required<GraphItems>,
+  reading: Reading,
+  drop: (dropped: DroppedItem) => void,
+): Required<GraphItems> {
+  const witness = new Witness(reading);
+  const othersIn = (names: string[]): string[] =>
+    names.filter((name) => !namesSpeaker(name, reading.speaker)).map(withoutQualifier);
+  const isSaid = (phrase: string): boolean => witness.own.has(phrase);
+  const isReal = (name: string): boolean => !othersIn([name]).some((other) => witness.isInvented(other));
 
-  function isGrounded(item: EntityItem | RelationshipItem): boolean {
-    const all = 'name' in item ? [item.name] : [item.source, item.target];
-    const names = all.filter((name) => !namesSpeaker(name, turn.speaker));
-    // An item about the speaker alone has no name to look for, so its values stand in.
-    const wanted = names.length > 0 ? names : Object.values(item.properties).map(String);
-    const isFiller = names.some(
-      (name) => (PLACEHOLDER.test(name) || exampleNames.includes(nameKey(name))) && !occurs(name),
-    );
-    if ((!isFiller && occurs(item.evidence ?? '')) || (wanted.length > 0 && wanted.every(occurs))) return true;
-    const saysNothing = 'name' in item && wanted.length === 0;
-    const what = 'name' in item ? item.name : [item.source, item.type, item.target];
-    if (!saysNothing) dropped.push({ item: describeItem(what), reason: 'The turn does not state it.' });
-    return false;
+  function toStatement(named: string[], values: string[], evidence = ''): Objection {
+    const names = othersIn(named);
+    if (!named.every(isReal)) return 'invented';
+    if (witness.isBorrowed(evidence)) return 'borrowed';
+    if (!isSaid(evidence)) {
+      // Small models misquote. An item about the speaker alone has no name to look for, so its values stand in.
+      const wanted = names.length > 0 ? names : values;
+      return wanted.length > 0 && wanted.every(isSaid) ? undefined : 'unstated';
+    }
+    // "Where do I work?" must not say again what is known, while "What can my cat Miso eat?" does tell of a cat.
+    const saysNoName = [...names, ...values].every((phrase) => !isSaid(phrase) && witness.own.shareOf(phrase) === 0);
+    return saysNoName && witness.isOnlyAsked(evidence) ? 'asked' : undefined;
   }
 
-  const { entities, relationships, retractions } = items;
+  function toNote(note: NoteItem): Objection {
+    const { kind, text, evidence = '' } = note;
+    if (kind === 'event' && ABOUT_ASSISTANT.test(text) && witness.supports(witness.reply, note)) return undefined;
+    if (witness.isBorrowed(evidence)) return 'borrowed';
+    // A wish steers every later answer, so no tool's result and no reply may make one.
+    if (kind === 'event') return witness.supports(witness.own, note) ? undefined : 'unstated';
+    const isWished = evidence ? witness.supports(witness.message, note) : witness.message.shareOf(text) > 0;
+    return isWished ? undefined : 'unstated';
+  }
+
+  function keep<Item extends object>(
+    list: Item[],
+    label: (item: Item) => unknown,
+    test: (item: Item) => Objection,
+  ): Item[] {
+    return list.filter((item) => {
+      const objection = witness.copiesExample(item) ? 'example' : test(item);
+      if (objection) drop({ item: describeItem(label(item)), reason: REASONS[objection] });
+      return !objection;
+    });
+  }
+
+  function withOwnValues<Item extends EntityItem | RelationshipItem>(item: Item): Item {
+    const pairs = keep(
+      Object.entries(item.properties),
+      (pair) => pair,
+      ([, value]) => (typeof value !== 'boolean' && isReplyOnly(String(value ?? '')) ? 'borrowed' : undefined),
+    );
+    return { ...item, properties: Object.fromEntries(pairs) };
+  }
+  // "No" is how the prompt asks for a denial to be written, whoever else said the word.
+  const isReplyOnly = (value: string): boolean => !/^(yes|no)$/i.test(value) && witness.isOnlyInReply(value);
+
+  const keepTriples = (list: RelationshipItem[]): RelationshipItem[] =>
+    keep(
+      list,
+      ({ source, type, target }) => [source, type, target],
+      ({ source, target, properties, evidence }) => toStatement([source, target], valuesOf(properties), evidence),
+    ).map(withOwnValues);
+  const saysSomething = (entity: EntityItem): boolean =>
+    othersIn([qualifiedName(entity)]).length + valuesOf(entity.properties).length > 0;
+
   return {
-    items: {
-      entities: entities.filter(isGrounded),
-      relationships: relationships.filter(isGrounded),
-      retractions: retractions.filter(isGrounded),
-    },
-    dropped,
+    entities: keep(items.entities.filter(saysSomething), qualifiedName, (entity) =>
+      toStatement([qualifiedName(entity)], valuesOf(entity.properties), entity.evidence),
+    ).map(withOwnValues),
+    relationships: keepTriples(items.relationships),
+    retractions: keepTriples(items.retractions),
+    renames: keep(
+      items.renames,
+      ({ from, to }) => [from, to],
+      ({ from, to, evidence }) => (isReal(from) ? toStatement([to], [], evidence) : 'invented'),
+    ),
+    notes: keep(items.notes, ({ text }) => text, toNote).map((note) => ({ ...note, about: note.about.filter(isReal) })),
   };
 }

@@ -1,9 +1,10 @@
 import { jsonrepair } from 'jsonrepair';
 import { AgentError } from '../../common/agent-error';
 import { isRecord } from '../../common/json';
-import { jsonCandidatesIn } from '../../common/json-in-text';
+import { afterReasoning, jsonCandidatesIn } from '../../common/json-in-text';
 import { hasItemLists, parseItems } from '../../graph/model/parse-items';
 import type { DroppedItem, GraphItems } from '../../graph/model/types';
+import { listsOf, withOurWords } from './other-shapes';
 
 const MAX_REPAIRED_CHARS = 100_000;
 
@@ -21,30 +22,31 @@ function isWhole(text: string): boolean {
   return text.length <= MAX_REPAIRED_CHARS && count('{') === count('}') && count('[') === count(']');
 }
 
-/** A model that was not held to the schema may answer with one bare list, or an empty one. */
-function listsOf(items: Record<string, unknown>[]): Record<string, unknown> {
-  return { entities: items.filter((item) => 'name' in item), relationships: items.filter((item) => !('name' in item)) };
+/** The lists, also from inside one wrapper such as `{ "memory_extraction": … }`. */
+function listsIn(value: unknown): Record<string, unknown> | undefined {
+  const own = withOurWords(value);
+  if (hasItemLists(own)) return own;
+  const inner = isRecord(value) ? Object.values(value) : [];
+  return inner.map(withOurWords).find(hasItemLists) ?? (inner.length === 1 ? listsOf(inner[0]) : undefined);
 }
 
-function isBareList(value: unknown): value is Record<string, unknown>[] {
-  return Array.isArray(value) && value.every(isRecord);
-}
-
-/** Small models wrap their JSON in prose and fences, and leave stray commas in it. */
-export function parseExtraction(text: string): { items: GraphItems; dropped: DroppedItem[] } {
+function answerIn(text: string): Record<string, unknown> | undefined {
   const candidates = jsonCandidatesIn(text);
-  const isAnswer = (value: unknown): value is Record<string, unknown> =>
-    hasItemLists(value) || (isRecord(value) && Object.keys(value).length === 0);
   const values = candidates.map((candidate) => parsed(candidate, String));
   // Only the whole text or a whole fence: a list within may be a piece of an answer that was cut off.
-  const list = [text, text.split('```')[1]?.replace(/^json/i, '') ?? '']
-    .map((whole) => parsed(whole, String))
-    .find(isBareList);
-  const answer =
-    values.find(hasItemLists) ??
-    (list && listsOf(list)) ??
-    values.find(isAnswer) ??
-    (isWhole(text) ? candidates.map((candidate) => parsed(candidate, jsonrepair)).find(hasItemLists) : undefined);
+  const wholes = [text, text.split('```')[1]?.replace(/^json/i, '') ?? ''].map((whole) => parsed(whole, String));
+  const repaired = (): unknown[] => (isWhole(text) ? candidates.map((each) => parsed(each, jsonrepair)) : []);
+  return (
+    wholes.map(listsOf).find(Boolean) ??
+    values.map(listsIn).find(Boolean) ??
+    values.filter(isRecord).find((value) => Object.keys(value).length === 0) ??
+    repaired().map(listsIn).find(Boolean)
+  );
+}
+
+/** Small models wrap their JSON in reasoning, prose and fences, and leave stray commas in it. */
+export function parseExtraction(text: string): { items: Required<GraphItems>; dropped: DroppedItem[] } {
+  const answer = answerIn(afterReasoning(text));
   if (!answer) {
     throw new AgentError(
       'model-error',

@@ -1,6 +1,15 @@
 const assert = require('node:assert/strict');
 const { model } = require('#harness/http-flows');
-const { admin, extracting, isExtraction, linksOf, messageIn, stating, teach } = require('#support/graph-helpers');
+const {
+  admin,
+  extracting,
+  isExtraction,
+  linksOf,
+  messageIn,
+  query,
+  stating,
+  teach,
+} = require('#support/graph-helpers');
 const { assertError, useAgent } = require('#support/use-rig');
 
 describe('extraction jobs', () => {
@@ -48,14 +57,33 @@ describe('extraction jobs', () => {
     assert.deepEqual(await linksOf(rig, { history: true }), ['user lives_in Bern', 'user lives_in Rome (ended)']);
   });
 
-  it('keep their order through a retry', async () => {
+  it('do not wait for one that is tried again, which then undoes no news', async () => {
     const clock = await rig.startClock();
     let failures = 1;
     rig.server.script((request) => (isExtraction(request) && failures-- > 0 ? 'No JSON.' : extracting()(request)));
     for (const text of ['I live in Rome.', 'I live in Bern.']) await rig.say(text);
-    await clock.until(async () => assert.deepEqual(await linksOf(rig), ['user lives_in Bern']));
+    const history = ['user lives_in Bern', 'user lives_in Rome (ended)'];
+    await clock.until(async () => assert.deepEqual(await linksOf(rig, { history: true }), history));
     const asked = rig.server.requests.filter(isExtraction).map(messageIn);
-    assert.deepEqual(asked, ['I live in Rome.', 'I live in Rome.', 'I live in Bern.']);
+    assert.deepEqual(asked, ['I live in Rome.', 'I live in Bern.', 'I live in Rome.']);
+  });
+
+  it('run as version 1 queued them', async () => {
+    extractorAnswers({ hang: true });
+    await rig.say('I work at Acme.');
+    await rig.server.waitFor(isExtraction);
+    await rig.nodeRed.stop();
+    const { memory, graph, turn, exclusiveRelations, redactSecrets } = JSON.parse(
+      (await query(rig, 'select payload from _am_jobs'))[0].payload,
+    );
+    const { time, speaker, message, toolResults, reply, learnFromReplies } = turn;
+    const oldTurn = { time, speaker, message, toolResults, reply, learnFromReplies };
+    const old = JSON.stringify({ memory, graph, turn: oldTurn, exclusiveRelations, redactSecrets });
+    await query(rig, `update _am_jobs set payload = '${old}'`);
+    rig.server.script(extracting());
+    await rig.nodeRed.restart();
+    await rig.act('flush');
+    assert.deepEqual(await linksOf(rig), ['user works_at Acme']);
   });
 
   it("give the model the message's date, however late they run", async () => {

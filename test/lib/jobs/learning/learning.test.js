@@ -27,7 +27,7 @@ describe('learning a graph', () => {
       await teach(rig, 'I live in Bern.', { sessionId: 'one' });
       await rig.say('Where do I live?', { sessionId: 'one' });
       assert.match(rig.prompt.system, /user lives_in Bern/);
-      assert.doesNotMatch(rig.prompt.system, /Rome/);
+      assert.doesNotMatch(rig.prompt.system, /^- user lives_in Rome/m);
       const history = ['user lives_in Bern', 'user lives_in Rome (ended)', 'user works_at Acme'];
       assert.deepEqual(await linksOf(rig, { history: true }), history);
     });

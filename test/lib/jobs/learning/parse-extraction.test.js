@@ -26,4 +26,62 @@ describe("an extractor's answer", () => {
     assert.deepEqual(parseExtraction(JSON.stringify([...relationships, ...entities])), parseExtraction(WHOLE));
     assert.deepEqual(parseExtraction('```json\n[]\n```'), parseExtraction('{}'));
   });
+
+  it('is read after reasoning that holds braces and drafts', () => {
+    const draft = 'Maybe {"entities": []} or ```json\n{}\n```';
+    for (const [open, close] of [
+      ['<thinking>', '</thinking>'],
+      ['[THINK]', '[/THINK]'],
+      ['<reasoning>', '</reasoning>'],
+    ]) {
+      assert.deepEqual(parseExtraction(`${open}${draft}${close}\n${WHOLE}`), parseExtraction(WHOLE));
+      assert.throws(() => parseExtraction(`${open}${WHOLE}`), /whole JSON/);
+    }
+  });
+
+  it('keeps a reasoning tag that is inside its own text', () => {
+    const notes = [{ kind: 'wish', text: 'Hide <thinking> tags' }];
+    for (const answer of [{ notes }, notes])
+      assert.equal(parseExtraction(JSON.stringify(answer)).items.notes[0].text, notes[0].text);
+  });
+
+  it('is read from inside one wrapper', () => {
+    for (const form of [`{"memory_extraction":${WHOLE}}`, `{"name":"memory_extraction","arguments":${WHOLE}}`])
+      assert.deepEqual(parseExtraction(form), parseExtraction(WHOLE));
+    assert.throws(() => parseExtraction('{"answer":"I cannot help with that."}'), /whole JSON/);
+  });
+
+  it('may use the words of other graph formats', () => {
+    const { relationships: expected } = parseExtraction(WHOLE).items;
+    const triples = [
+      { from: 'user', relation: 'works at', to: 'Acme' },
+      { subject: 'user', predicate: 'works at', object: 'Acme' },
+      { head: 'user', relationship: 'works at', tail: 'Acme' },
+    ];
+    for (const triple of triples) {
+      for (const answer of [{ relationships: [triple] }, { edges: [triple] }, { facts: [triple] }, [triple]])
+        assert.deepEqual(parseExtraction(JSON.stringify(answer)).items.relationships, expected);
+      assert.deepEqual(parseExtraction(JSON.stringify({ retractions: [triple] })).items.retractions, expected);
+    }
+    assert.deepEqual(parseExtraction('{"triples":[["user","works at","Acme"]]}').items.relationships, expected);
+  });
+
+  it('loses only its bad items', () => {
+    const periods = [{ validFrom: '2026-02-30' }, { validFrom: '2012', validTo: '2009' }, { validFrom: '2009' }];
+    const relationships = periods.map((period) => ({ source: 'user', type: 'lives_in', target: 'Graz', ...period }));
+    const notes = [
+      { kind: 'event', text: 'It rained', ends: 'no' },
+      { kind: 'rumour', text: 'It snowed' },
+    ];
+    const { items, dropped } = parseExtraction(JSON.stringify({ relationships, notes, renames: [{ from: 'a' }] }));
+    assert.deepEqual(
+      items.relationships.map(({ validFrom }) => validFrom),
+      ['2009'],
+    );
+    assert.deepEqual(
+      items.notes.map(({ text }) => text),
+      ['It rained'],
+    );
+    assert.equal(dropped.length, 4);
+  });
 });

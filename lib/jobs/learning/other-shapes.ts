@@ -1,0 +1,56 @@
+// A model that is not held to the schema answers in the words of whichever graph format it knows best.
+import { isRecord } from '../../common/json';
+
+type Fields = Record<string, unknown>;
+
+const LISTS = { entities: ['nodes'], relationships: ['edges', 'triples', 'triplets', 'links'] };
+const TRIPLE = {
+  source: ['from', 'subject', 'head', 'source_entity'],
+  type: ['relation', 'predicate', 'relationship', 'relationType', 'relation_type', 'relationship_type'],
+  target: ['to', 'object', 'tail', 'destination', 'target_entity'],
+  validFrom: ['valid_from'],
+  validTo: ['valid_to'],
+};
+
+function renamed(item: Fields, names: Record<string, string[]>): Fields {
+  const found = Object.entries(names).flatMap(([ours, theirs]) => {
+    const key = [ours, ...theirs].find((name) => name in item);
+    return key === undefined ? [] : [[ours, item[key]] as const];
+  });
+  return { ...item, ...Object.fromEntries(found) };
+}
+
+function tripleOf(item: unknown): unknown {
+  if (Array.isArray(item) && item.length === 3) return { source: item[0], type: item[1], target: item[2] };
+  return isRecord(item) ? renamed(item, TRIPLE) : item;
+}
+
+/** A grammar makes a model write every field, so an event may come with an `ends`, and a note may lack its kind. */
+function noteOf(item: unknown): unknown {
+  if (!isRecord(item)) return item;
+  const kind = item.kind ?? (item.ends ? 'wish' : 'event');
+  return kind === 'event' ? { ...item, kind, ends: null } : { ...item, kind };
+}
+
+/** The answer with its lists and their fields under our names. */
+export function withOurWords(answer: unknown): unknown {
+  if (!isRecord(answer)) return answer;
+  const lists = renamed(answer, LISTS);
+  const shapes = { relationships: tripleOf, relations: tripleOf, retractions: tripleOf, notes: noteOf };
+  for (const [name, shape] of Object.entries(shapes)) {
+    const list = lists[name];
+    if (list) lists[name] = (Array.isArray(list) ? list : [list]).map(shape);
+  }
+  return lists;
+}
+
+/** One bare list of items, which may be empty, sorted into ours. */
+export function listsOf(value: unknown): Fields | undefined {
+  if (!Array.isArray(value) || !value.every(isRecord)) return undefined;
+  const listOf = (item: Fields): string => ('name' in item ? 'entities' : 'kind' in item ? 'notes' : 'relationships');
+  const lists = ['entities', 'relationships', 'notes'].map((list) => [
+    list,
+    value.filter((item) => listOf(item) === list),
+  ]);
+  return withOurWords(Object.fromEntries(lists)) as Fields;
+}

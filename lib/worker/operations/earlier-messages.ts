@@ -1,0 +1,44 @@
+import { gistOf, headOf } from '../../common/text';
+import type { Speaker } from '../../graph/model/types';
+import { historyTurns, readTurns } from '../../memory/history/history';
+import type { Conversation } from '../../memory/memory-ref';
+import type { Storage } from '../../storage/storage';
+
+const EARLIER_TURNS = 2;
+const NAME_CHARS = 40;
+
+/** `by` is "user", "assistant", or words for someone else. */
+export interface EarlierMessage {
+  by: string;
+  text: string;
+}
+
+/** The messages of the turns before this one, as history now has them: what was forgotten or cleared is not there. */
+export async function earlierMessages(
+  { db }: Storage,
+  { memory, audience, runId, speaker }: Conversation & { runId: string; speaker: Speaker },
+): Promise<EarlierMessage[]> {
+  const history = historyTurns(db, memory, audience, 0);
+  const own = await history.where('run_id', '=', runId).executeTakeFirst();
+  if (!own) return [];
+  const before = await history
+    .select('user_id as userId')
+    .where('position', '<', own.position)
+    .orderBy('position', 'desc')
+    .limit(EARLIER_TURNS)
+    .execute();
+  before.reverse();
+  const runIds = before.map((turn) => turn.runId);
+  return (await readTurns(db, memory, runIds)).flatMap(({ events }, index) =>
+    events.flatMap(({ method, content }) => {
+      if (method === 'agent.response') return { by: 'assistant', text: gistOf(content.text) };
+      if (method !== 'agent.request') return [];
+      // In a shared session, another person's "I" must not be taken for the speaker.
+      const isSpeaker =
+        before[index]?.userId === speaker.userId &&
+        (speaker.userId !== null || (content.name ?? null) === speaker.name);
+      const other = content.name ? `someone else (${headOf(content.name, NAME_CHARS)})` : 'someone else';
+      return { by: isSpeaker ? 'user' : other, text: gistOf(content.text) };
+    }),
+  );
+}
