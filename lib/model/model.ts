@@ -1,15 +1,21 @@
-import type { LanguageModel } from 'ai';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { JsonObject } from '../common/json';
-import { mayLackSchemaSupport, toModelError } from './failures/sdk-failure';
-import { RAISE_CONTEXT, timeoutError } from './failures/wording';
+import { cutWarning, RAISE_CONTEXT, timeoutError } from './failures/wording';
+import { promptOf } from './history/sdk-prompt';
 import { Connection } from './http/connection';
+import { ModelError } from './model-error';
 import { ModelGate } from './model-gate';
 import type { ModelAnswer, ModelCall, ModelSettings, PostOptions } from './model-types';
+import { Negotiator } from './negotiator';
 import { PromptGauge } from './prompt-gauge';
-import { languageModelOf } from './provider';
-import { requestModel } from './request-model';
+import { type PromptSize, sizeOf, wasCut } from './prompt-size';
+import { loadProvider } from './providers/load-provider';
+import type { Provider } from './providers/provider-types';
+import { readAnswer } from './read-answer';
+import { retryWait } from './retry-wait';
+import { TextStream } from './text-stream';
 
-/** One configured model. Its failures are `model-error` or `timeout`, or the reason of the caller's signal. */
+/** One configured model. Its failures are a `ModelError`, or the reason of the caller's signal. */
 export class Model {
   readonly name: string;
   readonly provider: ModelSettings['provider'];
@@ -21,11 +27,11 @@ export class Model {
   readonly concurrency: number;
   // Truly private, so that no dump of a node shows the key.
   readonly #settings: ModelSettings;
-  readonly #languageModel: LanguageModel;
   private readonly connection: Connection;
   private readonly gauge: PromptGauge;
   private readonly gate: ModelGate;
-  private readonly refusedSchemas = new WeakSet<object>();
+  private readonly negotiator: Negotiator;
+  private loaded?: Promise<Provider>;
 
   constructor(settings: ModelSettings) {
     this.name = settings.model;
@@ -38,7 +44,7 @@ export class Model {
     this.maxPromptChars = settings.maxPromptChars;
     this.concurrency = settings.concurrency;
     this.#settings = settings;
-    this.#languageModel = languageModelOf(settings);
+    this.negotiator = new Negotiator(settings);
     this.gate = new ModelGate(settings.concurrency);
   }
 
@@ -75,27 +81,45 @@ export class Model {
         return await this.request({ ...call, signal: controller.signal });
       } catch (error) {
         controller.signal.throwIfAborted();
-        throw toModelError(error, this.#settings);
+        // Closes the connection of an answer that was given up halfway.
+        controller.abort(error);
+        throw error;
       } finally {
         clearTimeout(timer);
       }
     });
   }
 
+  /** One exchange with the model, tried again where that may help. Tools are offered but never run here. */
   private async request(call: ModelCall): Promise<ModelAnswer> {
-    const send = (format: ModelCall['format']): Promise<ModelAnswer> =>
-      requestModel(this.#languageModel, this.#settings, { ...call, format });
-    const { format, tools = [] } = call;
-    // Local servers enforce a schema with a grammar, which leaves the model no way to call a tool.
-    const blocksTools = tools.length > 0 && this.#settings.provider !== 'openai';
-    if (!format || blocksTools || this.refusedSchemas.has(format.schema)) return send(undefined);
-    try {
-      return await send(format);
-    } catch (error) {
-      if (!mayLackSchemaSupport(error)) throw error;
-      const answer = await send(undefined);
-      this.refusedSchemas.add(format.schema);
-      return answer;
+    const started = performance.now();
+    const provider = await (this.loaded ??= loadProvider(this.#settings, this.connection));
+    const { tools = [], format, signal, stableMessages } = call;
+    const request = { prompt: promptOf(call), tools, format, signal, stableMessages };
+    const size = sizeOf(request);
+    const mayRetry = !call.background && call.retries !== false;
+    for (let retries = 0; ; retries++) {
+      const stream = call.onText && new TextStream(call.onText);
+      try {
+        const onText = stream && ((piece: string): void => stream.push(piece));
+        const answer = readAnswer(await this.negotiator.send(provider, { ...request, onText }), this.#settings);
+        stream?.end();
+        const warnings = this.weigh(size, answer.usage.inputTokens);
+        return { ...answer, warnings, durationMs: Math.round(performance.now() - started) };
+      } catch (error) {
+        stream?.stop();
+        if (error instanceof ModelError && error.kind === 'overflow') this.gauge.overflowed(size.chars);
+        const wait = retryWait(error, retries, started + call.timeoutMs - performance.now());
+        if (!mayRetry || stream?.hasShown || wait === undefined) throw error;
+        await delay(wait, undefined, { signal });
+      }
     }
+  }
+
+  /** Learns from the server's count of a prompt, and returns the warnings that it calls for. */
+  private weigh(size: PromptSize, tokens: number): string[] {
+    if (wasCut(size, tokens)) return [cutWarning(this.#settings)];
+    if (!size.hasFiles) this.gauge.measure(size.chars, tokens);
+    return [];
   }
 }

@@ -1,6 +1,6 @@
 import type { ModelSettings } from './model-types';
 
-export const OLLAMA_CONTEXT_TOKENS = 8192;
+const OLLAMA_CONTEXT_TOKENS = 8192;
 
 /** Until the server has counted a prompt. English prose has about four; JSON and other languages have fewer. */
 const FIRST_CHARS_PER_TOKEN = 3;
@@ -9,11 +9,8 @@ const MARGIN = 0.9;
 const MAX_REPLY_TOKENS = 4096;
 /** In a shorter prompt, the chat template's own tokens outweigh the text. */
 const MIN_MEASURED_CHARS = 1000;
-/** No tokenizer packs ordinary text this tightly. */
-const CUT_CHARS_PER_TOKEN = 8;
 const MAX_CHARS_PER_TOKEN = 4.5;
-/** No server has a smaller context, so a shorter prompt was not cut. */
-const MIN_CUT_CHARS = 4000;
+const MIN_GUESSED_CHARS_PER_TOKEN = 1;
 
 export function contextTokensOf({ provider, contextTokens }: ModelSettings): number | undefined {
   return contextTokens ?? (provider === 'ollama' ? OLLAMA_CONTEXT_TOKENS : undefined);
@@ -40,20 +37,13 @@ export class PromptGauge {
   }
 
   measure(sentChars: number, tokens: number): void {
-    if (sentChars < MIN_MEASURED_CHARS || tokens <= 0 || sentChars / tokens > CUT_CHARS_PER_TOKEN) return;
+    if (sentChars < MIN_MEASURED_CHARS || tokens <= 0) return;
     this.charsPerToken = Math.min(sentChars / tokens, MAX_CHARS_PER_TOKEN) * MARGIN;
   }
 
-  /** A refused prompt gets no count, but shows that its text is denser than was thought. */
+  /** A refused prompt gets no count, but one that should have fitted is denser than was thought. */
   overflowed(sentChars: number): void {
-    if (sentChars > this.chars / 2) this.charsPerToken = Math.max(this.charsPerToken * 0.7, 0.5);
+    if (sentChars > this.chars || this.charsPerToken <= MIN_GUESSED_CHARS_PER_TOKEN) return;
+    this.charsPerToken = Math.max(this.charsPerToken * 0.7, MIN_GUESSED_CHARS_PER_TOKEN);
   }
-}
-
-/** Whether the server counted far fewer tokens than the texts must have. */
-export function wasCut(texts: string[], tokens: number): boolean {
-  const limit = Math.max(tokens * CUT_CHARS_PER_TOKEN, MIN_CUT_CHARS);
-  if (tokens <= 0 || texts.reduce((sum, text) => sum + text.length, 0) <= limit) return false;
-  // Padding and ruled lines do pack tightly.
-  return texts.reduce((sum, text) => sum + text.replace(/(.)\1{2,}/gs, '$1').length, 0) > limit;
 }

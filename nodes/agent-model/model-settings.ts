@@ -1,22 +1,22 @@
 import type { ModelSettings } from '../../lib/model/model-types';
 import { type ConfigReader, invalidConfig } from '../common/config-reader';
-import { MODEL_PROPERTIES } from './properties';
+import { baseUrlOf, DEFAULT_URLS, type UrlProblem, urlProblemOf } from './base-url';
+import type { MODEL_PROPERTIES } from './properties';
 
-const OPENAI_URL = 'https://api.openai.com/v1';
+const URL_PROBLEMS: Record<UrlProblem, string> = {
+  noUrl: 'is blank. Enter the address of the server, which must start with http:// or https://.',
+  url: 'must start with http:// or https://, as in http://localhost:11434/v1.',
+  slash: 'needs a slash after its port, as in http://localhost:8080/v1.',
+  port: 'has a port that is not a number from 1 to 65535.',
+  host: 'has no valid host name. Look for a space or a stray character.',
+  secretInUrl: 'may hold no user, password or query. Put the key in the API key field.',
+};
 
-function readBaseUrl(config: ConfigReader<typeof MODEL_PROPERTIES>, provider: ModelSettings['provider']): string {
-  const text = config.text('baseUrl') || (provider === 'openai' ? OPENAI_URL : '');
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw invalidConfig('The model\'s "baseUrl" must start with http:// or https://, as in http://localhost:11434/v1.');
-  }
-  if (url.username || url.password || url.search) {
-    throw invalidConfig(
-      'The model\'s "baseUrl" may hold no user, password or query. Put the key in the API key field.',
-    );
-  }
-  // People paste the whole endpoint from a provider's page.
-  return url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+export function readBaseUrl(config: ConfigReader<typeof MODEL_PROPERTIES>): string {
+  const [provider, text] = [config.choice('provider'), config.text('baseUrl')];
+  const problem = urlProblemOf(provider, text);
+  if (problem) throw invalidConfig(`The model's "baseUrl" ${URL_PROBLEMS[problem]}`);
+  return baseUrlOf(provider, text);
 }
 
 /** A space at the end of a field cannot be seen, so it is supplied here. */
@@ -26,11 +26,14 @@ function prefixOf(text: string): string {
 
 export function readModelSettings(config: ConfigReader<typeof MODEL_PROPERTIES>, key = ''): ModelSettings {
   const provider = config.choice('provider');
-  const baseUrl = readBaseUrl(config, provider);
+  const baseUrl = readBaseUrl(config);
   const model = config.text('model');
   const apiKey = key.trim();
   if (!model) throw invalidConfig('The model node has no "model". Enter the name that the provider uses for it.');
-  if (!apiKey && baseUrl === OPENAI_URL) throw invalidConfig('OpenAI needs an API key. Enter it in the model node.');
+  if (!apiKey && (baseUrl === DEFAULT_URLS.openai || baseUrl === DEFAULT_URLS.anthropic)) {
+    const company = baseUrl === DEFAULT_URLS.openai ? 'OpenAI' : 'Anthropic';
+    throw invalidConfig(`${company} needs an API key. Enter it in the model node.`);
+  }
   if (/[^\x20-\x7e]/.test(apiKey))
     throw invalidConfig('The API key has a line break or an invisible character in it. Paste it again.');
   return {

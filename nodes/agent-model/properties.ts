@@ -2,7 +2,7 @@ import { choice, flag, jsonObject, number, proposing, text } from '../common/pro
 
 export const MODEL_PROPERTIES = {
   name: text(),
-  provider: choice('openai', 'openai-compatible'),
+  provider: choice('openai', 'openai-compatible', 'ollama', 'anthropic'),
   baseUrl: text(),
   model: text(),
   temperature: number('', { min: 0 }),

@@ -31,7 +31,7 @@ const CAUSES: [RegExp, string, string][] = [
 
 const OTHERWISE = ['server unreachable', 'Check the base URL, the network and that the server is running.'] as const;
 
-/** The error for a connection that could not be made, or that broke. */
+/** The error for a connection that could not be made. */
 export function networkFailure(error: unknown, settings: ModelSettings): ModelError {
   const { code, name, reason } = error as { code?: string; name?: string; reason?: string };
   const [brief, remedy] = CAUSES.find(([pattern]) => pattern.test(`${code} ${name}`))?.slice(1) ?? OTHERWISE;
@@ -41,4 +41,11 @@ export function networkFailure(error: unknown, settings: ModelSettings): ModelEr
   const cause = quoted(reason ?? messageOf(error), settings);
   const message = sentence(String(brief), settings, `cannot be reached: ${cause}. ${remedy}${proxyHint}`);
   return new ModelError('unreachable', message, { brief: String(brief) });
+}
+
+/** The error for a connection that broke after the answer had begun. */
+export function brokenOff(error: unknown, settings: ModelSettings): ModelError {
+  const brief = 'connection lost';
+  const rest = `sent a broken answer: ${quoted(messageOf(error), settings)}. Check that the server is still running, and try again.`;
+  return new ModelError('unreachable', sentence(brief, settings, rest), { brief, isLate: true });
 }

@@ -1,9 +1,15 @@
-import { ModelError, type ModelErrorDetails, type ModelErrorKind, PromptTooLongError } from '../model-error';
+import {
+  type HistoryFault,
+  ModelError,
+  type ModelErrorDetails,
+  type ModelErrorKind,
+  PromptTooLongError,
+} from '../model-error';
 import type { ModelSettings } from '../model-types';
 import { type Complaint, readComplaint } from './error-body';
 import { overflowRemedy, quoted, sentence } from './wording';
 
-interface Finding extends Pick<ModelErrorDetails, 'brief' | 'unsupported'> {
+interface Finding extends Pick<ModelErrorDetails, 'brief' | 'unsupported' | 'historyFault'> {
   kind: ModelErrorKind;
   remedy: string;
 }
@@ -26,7 +32,16 @@ const NO_MODEL = anyOf(
   /\bmodel\b.{0,120}(?:not found|does not exist)/,
 );
 const NO_TOOLS = /support.{0,40} tool|\btool.{0,40} (?:not |un)support|tool.choice.{0,40}requires|requires --jinja/i;
-const NO_REASONING = /reasoning_(?:content|details)|signature.{0,20}thinking/i;
+const HISTORY_FAULTS: [RegExp, HistoryFault][] = [
+  [/missing.{0,20}thought.signature/i, 'signature-missing'],
+  [
+    /signature.{0,20}thinking|thinking.{0,60}cannot be modified|thought.signature|encrypted.content/i,
+    'signature-invalid',
+  ],
+  [/reasoning_content.{0,60}(?:passed back|missing)|missing.{0,20}reasoning_content/i, 'reasoning-missing'],
+  [/reasoning_(?:content|details)|extra_content/i, 'reasoning-refused'],
+  [/tool.call.id.{0,120}(?:must be|too long)|tool_calls\[\d+\]\.id|call_id.{0,20}too long/i, 'call-id'],
+];
 
 /** The status that goes with an error's type, for errors that arrive inside a 200. */
 const STATUS_BY_CODE: [RegExp, number][] = [
@@ -40,6 +55,12 @@ const URL_HINTS: Record<ModelSettings['provider'], string> = {
   'openai-compatible': 'Check the base URL, which usually ends in /v1.',
   ollama: 'Check that the base URL is that of an Ollama server, as in http://localhost:11434.',
   anthropic: 'Check the base URL, which usually ends in /v1.',
+};
+
+const OUTAGE: Finding = {
+  kind: 'overloaded',
+  brief: 'model server failing',
+  remedy: 'Check the model server, or try again later.',
 };
 
 function findingFor(status: number, { words, codes, isJson }: Complaint, settings: ModelSettings): Finding {
@@ -57,10 +78,12 @@ function findingFor(status: number, { words, codes, isJson }: Complaint, setting
       remedy: "Add credit to the provider's account, or raise its limit.",
     };
   }
-  if (status === 429) {
+  // No wait helps a request that is larger than the limit for a whole minute.
+  if (status === 429 && !/request too large/i.test(said)) {
     const remedy = "Wait, check the account's rate limits, or set a concurrency limit in the model node.";
     return { kind: 'rate-limited', brief: 'rate limit reached', remedy };
   }
+  if (status > 501) return OUTAGE;
   if (status === 407) {
     return { kind: 'unreachable', brief: 'proxy refused', remedy: 'Check the user and password in http_proxy.' };
   }
@@ -98,18 +121,22 @@ function findingFor(status: number, { words, codes, isJson }: Complaint, setting
     return { kind: 'overloaded', brief: 'server out of memory', remedy };
   }
   const check = 'Check the settings of the model node.';
-  if (NO_REASONING.test(said)) return refused('request refused', check, 'reasoning');
+  const historyFault = HISTORY_FAULTS.find(([pattern]) => pattern.test(said))?.[1];
+  if (historyFault) return { ...refused('request refused', check), historyFault };
   if (/schema|response_format|grammar/i.test(said)) return refused('request refused', check, 'schema');
   // Local servers answer 500 to a request that their template or parser cannot take, however often it is sent.
-  const isOutage = (status >= 500 && status !== 501) || status === 408 || status === 409;
-  if (isOutage && !/failed to parse|error parsing|jinja|template/i.test(said)) {
-    return { kind: 'overloaded', brief: 'model server failing', remedy: 'Check the model server, or try again later.' };
-  }
+  const isOutage = status === 500 || status === 408 || status === 409;
+  if (isOutage && !/failed to parse|error parsing|jinja|template/i.test(said)) return OUTAGE;
   if (status >= 400) return refused('request refused', check);
   return { kind: 'bad-answer', brief: 'bad answer', remedy: 'Check the model server, and try again.' };
 }
 
-function errorOf(finding: Finding, account: string, settings: ModelSettings, more: object = {}): ModelError {
+function errorOf(
+  finding: Finding,
+  account: string,
+  settings: ModelSettings,
+  more: Partial<ModelErrorDetails>,
+): ModelError {
   const { kind, remedy, ...details } = finding;
   const message = sentence(details.brief, settings, `${account}. ${remedy}`);
   return new (kind === 'overflow' ? PromptTooLongError : ModelError)(kind, message, { ...details, ...more });
@@ -139,5 +166,5 @@ export function reportedFailure(body: unknown, settings: ModelSettings): ModelEr
   const implied = STATUS_BY_CODE.find(([pattern]) => pattern.test(complaint.codes.join(' ')))?.[1];
   const status = Number(stated ?? implied ?? 200);
   const account = `reported an error: ${quoted(complaint.words, settings)}`;
-  return errorOf(findingFor(status, complaint, settings), account, settings, { status });
+  return errorOf(findingFor(status, complaint, settings), account, settings, { status, isLate: true });
 }

@@ -8,6 +8,8 @@ const MAX_CAUSE_CHARS = 500;
 /** A shorter key is a placeholder, and may be a part of any word. */
 const MIN_SECRET_CHARS = 8;
 
+export const UNFINISHED = 'the stream ended before the answer was complete';
+
 function withoutKey(text: string, key: string): string {
   if (key.length >= MIN_SECRET_CHARS) return text.replaceAll(key, MASK);
   if (key === '') return text;
@@ -51,4 +53,9 @@ export const RAISE_CONTEXT =
 export function overflowRemedy({ provider }: ModelSettings): string {
   if (provider === 'ollama') return RAISE_CONTEXT;
   return "Lower the prompt limit in the model node, or set its context size (contextTokens) to the server's own.";
+}
+
+export function cutWarning(settings: ModelSettings): string {
+  const orOllama = settings.provider === 'openai-compatible' ? ' For Ollama, choose the provider "ollama".' : '';
+  return `The model's server counted far fewer tokens than were sent, so it has cut the prompt. ${overflowRemedy(settings)}${orOllama}`;
 }

@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { isRecord } from '../../common/json';
-import { networkFailure } from '../failures/network-failure';
+import { brokenOff, networkFailure } from '../failures/network-failure';
 import { refusalOf, reportedFailure } from '../failures/refusal';
 import { brokenAnswer, quoted, sentence } from '../failures/wording';
 import { ModelError } from '../model-error';
@@ -109,7 +109,7 @@ export class Connection {
       }
     } catch (error) {
       signal?.throwIfAborted();
-      throw networkFailure(error, this.#settings);
+      throw brokenOff(error, this.#settings);
     }
     if (bytes > MAX_ANSWER_BYTES) throw brokenAnswer('it is larger than 64 MB', this.#settings);
   }
@@ -122,7 +122,7 @@ export class Connection {
   }
 }
 
-async function textOf(chunks: AsyncIterable<Buffer>): Promise<string> {
+export async function textOf(chunks: AsyncIterable<Buffer>): Promise<string> {
   const all: Buffer[] = [];
   for await (const chunk of chunks) all.push(chunk);
   return Buffer.concat(all).toString();

@@ -23,6 +23,16 @@ describe('the reasoning filter', () => {
     assert.equal(withoutReasoning('<think>Let me see'), '');
   });
 
+  it("drops other models' wrappers before the answer, whole or letter by letter", () => {
+    const wrapped = ['<thinking>{a}</thinking>', ' [THINK]{a}[/THINK]\n', '<thought>a</thought>', '◁think▷a◁/think▷'];
+    for (const text of wrapped.map((reasoning) => `${reasoning}[1]`)) {
+      const filter = new ReasoningFilter();
+      assert.equal([...text].map((letter) => filter.push(letter)).join('') + filter.end(), '[1]');
+      assert.equal(withoutReasoning(text), '[1]');
+    }
+    for (const text of ['[', '[THIN]', '<a><thought>b</thought></a>']) assert.equal(withoutReasoning(text), text);
+  });
+
   it('keeps tags that an answer speaks of', () => {
     for (const text of ['It uses a <think> tag. Strip it.', 'Split at `</think>` or </think> and keep the rest.']) {
       assert.equal(withoutReasoning(text), text);
