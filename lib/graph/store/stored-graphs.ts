@@ -7,7 +7,15 @@ import { graphsTransfer } from './transfer-graphs';
 
 /** What was learnt outlives the messages that it came from, so retention leaves it. */
 export const storedGraphs: StoredKind = {
-  tables: ['_am_layers', '_am_entities', '_am_entity_terms', '_am_relationships', '_am_claims'],
+  tables: [
+    '_am_layers',
+    '_am_entities',
+    '_am_entity_terms',
+    '_am_relationships',
+    '_am_claims',
+    '_am_notes',
+    '_am_note_terms',
+  ],
 
   async erase({ storage, memory: { agentId }, exclusiveRelations, count }, subject) {
     for (const { graph, sources } of await coveredLayers(storage.db, agentId, columnsOf(subject))) {
