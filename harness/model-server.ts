@@ -1,7 +1,7 @@
 import { EventEmitter, on, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { messageOf } from '../lib/common/agent-error';
 import { anthropicProtocol } from './model-server/anthropic-protocol';
 import { chatProtocol } from './model-server/chat-protocol';
@@ -60,6 +60,16 @@ const PROTOCOLS = new Map([
   ['/api/chat', ollamaProtocol],
 ]);
 
+const TRANSCRIPTIONS = '/v1/audio/transcriptions';
+
+/** The fields of a multipart form. A request of any other type has none. */
+async function formOf(incoming: IncomingMessage): Promise<Record<string, unknown>> {
+  const type = incoming.headers['content-type'] ?? '';
+  if (!type.startsWith('multipart/form-data')) return {};
+  const form = await new Response(await buffer(incoming), { headers: { 'content-type': type } }).formData();
+  return Object.fromEntries(form);
+}
+
 function readRequest(
   protocol: Protocol,
   { headers }: IncomingMessage,
@@ -95,9 +105,10 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
   const arrivals = new EventEmitter().setMaxListeners(0);
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const isUpload = incoming.url === TRANSCRIPTIONS;
     const body =
-      incoming.method === 'GET'
-        ? {}
+      incoming.method === 'GET' || isUpload
+        ? await formOf(incoming)
         : ((await json(incoming).catch(() => undefined)) as Record<string, unknown> | undefined);
     function reject(status: number, message: string): void {
       if (record) rejections.push({ status, message, body });

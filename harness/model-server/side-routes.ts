@@ -36,7 +36,7 @@ function textsOf(value: unknown, field: string): string[] {
   throw new BadRequest(`"${field}" must hold at least one text, and no empty one.`);
 }
 
-/** What a server offers beside chat: embeddings, reranking and its list of models. */
+/** What a server offers beside chat: embeddings, reranking, transcription and its list of models. */
 export class SideRoutes {
   readonly embeddings: EmbedRequest[] = [];
   readonly reranks: RerankRequest[] = [];
@@ -51,6 +51,10 @@ export class SideRoutes {
       })),
     '/api/embed': (body) => this.embed(body, (embeddings, tokens) => ({ embeddings, prompt_eval_count: tokens })),
     '/v1/rerank': (body) => this.rerank(body),
+    '/v1/audio/transcriptions': ({ file }) => {
+      if (!(file instanceof Blob)) throw new BadRequest('The form has no file.');
+      return asJson({ text: 'ok' });
+    },
     '/v1/models': () =>
       asJson({ data: this.models.map(({ name, contextTokens }) => ({ id: name, meta: { n_ctx: contextTokens } })) }),
     '/api/tags': () => asJson({ models: this.models.map(({ name }) => ({ name: `${name}:latest` })) }),

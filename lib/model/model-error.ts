@@ -51,5 +51,3 @@ export class ModelError extends AgentError {
     this.isLate = details.isLate ?? false;
   }
 }
-
-export class PromptTooLongError extends ModelError {}

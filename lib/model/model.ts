@@ -70,7 +70,7 @@ export class Model {
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
       });
     } catch (error) {
-      throw error === timeout.reason ? timeoutError(timeoutMs, this.#settings) : error;
+      throw error === timeout.reason ? timeoutError(timeoutMs, this.#settings, 'Check the model server.') : error;
     }
   }
 

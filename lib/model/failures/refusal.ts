@@ -1,10 +1,4 @@
-import {
-  type HistoryFault,
-  ModelError,
-  type ModelErrorDetails,
-  type ModelErrorKind,
-  PromptTooLongError,
-} from '../model-error';
+import { type HistoryFault, ModelError, type ModelErrorDetails, type ModelErrorKind } from '../model-error';
 import type { ModelSettings } from '../model-types';
 import { type Complaint, readComplaint } from './error-body';
 import { overflowRemedy, quoted, sentence } from './wording';
@@ -139,7 +133,7 @@ function errorOf(
 ): ModelError {
   const { kind, remedy, ...details } = finding;
   const message = sentence(details.brief, settings, `${account}. ${remedy}`);
-  return new (kind === 'overflow' ? PromptTooLongError : ModelError)(kind, message, { ...details, ...more });
+  return new ModelError(kind, message, { ...details, ...more });
 }
 
 function waitOf(headers: Record<string, unknown>): number | undefined {

@@ -41,8 +41,13 @@ export function filteredAnswer(reason: string, settings: ModelSettings): ModelEr
   return new ModelError('refused', sentence(brief, settings, rest), { brief });
 }
 
-export function timeoutError(timeoutMs: number, { model }: ModelSettings): ModelError {
-  const message = `The model "${model}" did not answer within ${timeoutMs / 1000} s. Check the model server, or raise the agent's timeout.`;
+export function timeoutError(
+  timeoutMs: number,
+  { model }: ModelSettings,
+  remedy = "Check the model server, or raise the agent's timeout.",
+): ModelError {
+  const subject = model ? `The model "${model}"` : 'The server';
+  const message = `${subject} did not answer within ${timeoutMs / 1000} s. ${remedy}`;
   return new ModelError('timeout', message, { brief: 'model timed out' });
 }
 
