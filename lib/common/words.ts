@@ -9,8 +9,28 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Han
 const SPACED_WORD = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,${MAX_WORD_CHARS}}`;
 const UNSPACED_LETTER = String.raw`(?=[\p{L}\p{N}\p{M}])[${UNSPACED}]`;
 const UNIT = new RegExp(`${SPACED_WORD}|${UNSPACED_LETTER}`, 'gu');
+const SPACED_WORDS = new RegExp(SPACED_WORD, 'gu');
 const RUN = new RegExp(`(${SPACED_WORD})|(?:${UNSPACED_LETTER}){1,1000}`, 'gu');
 const HAN = /\p{sc=Han}/u;
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+/** Normalising sorts a letter's marks in quadratic time. No language puts this many on one letter. */
+const MAX_MARKS = 30;
+const MARKS = new RegExp(String.raw`[\p{M}\uff9e\uff9f]{${MAX_MARKS + 1},}`, 'gu');
+
+const VOWEL_POINTS = /\u0640|[\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]/g;
+const PLAIN_LETTERS: Record<string, string> = {
+  ı: 'i',
+  أ: 'ا',
+  إ: 'ا',
+  آ: 'ا',
+  ٱ: 'ا',
+  ى: 'ي',
+  ی: 'ي',
+  ة: 'ه',
+  ک: 'ك',
+};
+const VARIANT = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
 
 const STOP_WORDS = new Set([
   ...eng.filter((word) => !['like', 'make', 'take'].includes(word)),
@@ -24,13 +44,27 @@ const stems = new LRUCache<string, string>({
 
 /** Without case and accents, which people often leave out when they type. */
 export function foldText(text: string): string {
+  if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
   return text
+    .replace(MARKS, (marks) => marks.slice(0, MAX_MARKS))
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
     .toLowerCase()
     .replaceAll('ß', 'ss')
     .replaceAll('ς', 'σ');
+}
+
+/** For searching: also without what people write in more than one way in Turkish, Arabic and Hebrew. */
+export function foldLoosely(text: string): string {
+  const folded = foldText(text);
+  if (!BEYOND_ASCII.test(folded)) return folded;
+  return folded.replace(VOWEL_POINTS, '').replace(VARIANT, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
+
+/** The words of the scripts that put spaces between them. The text is folded already. */
+export function spacedWordsIn(folded: string): string[] {
+  return folded.match(SPACED_WORDS) ?? [];
 }
 
 /** The words of a text, in order. In a script without spaces, each letter is one. */

@@ -1,4 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
+import { foldLoosely } from '../../common/words';
 import { anyColumnContains } from '../../storage/contains-text';
 import type { Db } from '../../storage/tables';
 import { type Audience, distinctionsOf } from '../audience';
@@ -10,6 +12,8 @@ import { pageOf } from './paging';
 
 /** The column that holds the id, and the one that is left empty. */
 const HOLDER_COLUMNS = { user: ['user_id', 'session_id'], session: ['session_id', 'user_id'] } as const;
+
+const SEARCHED_AT_ONCE = 200;
 
 export interface FactQuery extends SearchQuery {
   hidden: boolean;
@@ -34,6 +38,16 @@ export async function browseFactOwners(db: Db, memory: MemoryRef, query: SearchQ
   return pageOf(rows, query, (row) => row.id);
 }
 
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Text is searched as it reads too, since JSON escapes quotes and backslashes. */
+function holds({ key, kind, value }: FactView, part: string): boolean {
+  return [key, kind, JSON.stringify(value), ...stringsIn(value)].some((text) => foldLoosely(text).includes(part));
+}
+
 /** One owner's facts, by key. */
 export async function browseFacts(
   db: Db,
@@ -41,16 +55,23 @@ export async function browseFacts(
   audience: Audience,
   query: FactQuery,
 ): Promise<Page<FactView>> {
-  const rows = await db
-    .selectFrom(factsTable(memory))
-    .select(['key', 'kind', 'value', 'updated_at'])
-    .where(ownedBy(factOwner(memory, audience)))
-    .where('key', '>', query.cursor ?? '')
-    .where(anyColumnContains(['key', 'kind', 'value'], query.search))
-    .$if(!query.hidden, (select) => select.where(VISIBLE_FACT))
-    .orderBy('key')
-    .limit(query.limit + 1)
-    .execute();
-  const facts = rows.map((row) => ({ ...toFact(row), updatedAt: row.updated_at }));
-  return pageOf(facts, query, (fact) => fact.key);
+  const part = foldLoosely(query.search);
+  const size = part === '' ? query.limit + 1 : SEARCHED_AT_ONCE;
+  const facts: FactView[] = [];
+  for (let after = query.cursor ?? ''; facts.length <= query.limit; await setImmediate()) {
+    const rows = await db
+      .selectFrom(factsTable(memory))
+      .select(['key', 'kind', 'value', 'updated_at'])
+      .where(ownedBy(factOwner(memory, audience)))
+      .where('key', '>', after)
+      .$if(!query.hidden, (select) => select.where(VISIBLE_FACT))
+      .orderBy('key')
+      .limit(size)
+      .execute();
+    const views = rows.map((row) => ({ ...toFact(row), updatedAt: row.updated_at }));
+    facts.push(...views.filter((fact) => part === '' || holds(fact, part)));
+    if (rows.length < size) break;
+    after = rows.at(-1)?.key ?? after;
+  }
+  return pageOf(facts.slice(0, query.limit + 1), query, (fact) => fact.key);
 }
