@@ -25,6 +25,8 @@ RED.nodes.registerType('agent-memory', {
     const form = new DialogForm(this);
     form.prepare();
     form.nameBlankChoice('storage', t('option.embedded'));
+    form.nameBlankChoice('embeddingModel', t('option.noEmbeddingModel'));
+    form.nameBlankChoice('rerankModel', t('option.noRerankModel'));
     form.onChange(['scope'], () => {
       form.part('scope-hint').text(t(form.text('scope') === 'user' ? 'hint.userScope' : 'hint.sessionScope'));
     });

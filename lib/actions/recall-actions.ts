@@ -1,3 +1,4 @@
+import { meaningFor } from '../agent/prompt/meaning';
 import { memoryQuery, MemorySupply } from '../agent/prompt/supply-memory';
 import { parseName } from '../common/ids';
 import { checkLength, LIMITS } from '../common/limits';
@@ -29,10 +30,13 @@ function searchOf(payload: unknown): Search & { query: string } {
 }
 
 export const recallActions = {
-  recall(request) {
+  async recall(request) {
+    const { agent } = request;
     const { query, limit = DEFAULT_RECALLED, budget } = searchOf(request.payload);
     const search = { query, limit: Number(limit), budget: budget === undefined ? undefined : Number(budget) };
-    return request.agent.client.call('recall', { ...userConversationOf(request), ...search });
+    const asked = { ...userConversationOf(request), ...search };
+    const meaning = await meaningFor(agent, { ...asked, sources: ['recall'] }, (warning) => agent.warn(warning));
+    return agent.client.call('recall', { ...asked, meaning });
   },
 
   async context(request) {
@@ -44,8 +48,10 @@ export const recallActions = {
       userName: parseName('payload.userName', userName),
     };
     // The other node gets no history from us, so recall may return any message.
-    const query = { ...memoryQuery(agent, question), history: { messages: 0, chars: 0 } };
+    const asked = { ...memoryQuery(agent, question), history: { messages: 0, chars: 0 } };
+    const warn = (warning: string): void => agent.warn(warning);
+    const query = { ...asked, meaning: await meaningFor(agent, asked, warn) };
     const loaded = await agent.client.call('loadMemory', query);
-    return textOfBlocks((await MemorySupply.from(agent, query, loaded, (warning) => agent.warn(warning))).blocks);
+    return textOfBlocks((await MemorySupply.from(agent, query, loaded, warn)).blocks);
   },
 } satisfies Record<string, Action>;

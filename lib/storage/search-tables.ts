@@ -26,9 +26,35 @@ export interface MessageRow {
   length: number;
   /** The terms that occur more than once, as " term:count". */
   repeats: string;
+  /** How many parts of its text are in the word index. 0 if it was indexed by whole words alone, in one piece. */
+  parts: number;
+}
+
+/** A long message whose later parts are not in the word index yet. */
+export interface IndexBacklogRow {
+  message_id: number;
+  session_scope: number;
+  user_scope: number | null;
+}
+
+export interface VectorRow {
+  /** Never used twice, and committed in order within a shelf. */
+  id: Generated<number>;
+  agent_id: string;
+  /** The kind of item, and the store that it is in. */
+  source: string;
+  item: string;
+  /** What one search looks through: one scope's items of one kind, as one model sees them. */
+  shelf: string;
+  /** A hash of the text that was embedded. */
+  stamp: string;
+  /** A signed byte for each dimension. Empty if the model refused the text. */
+  vector: Uint8Array;
 }
 
 export interface SearchTables {
   _am_scopes: ScopeRow;
   _am_messages: MessageRow;
+  _am_index_backlog: IndexBacklogRow;
+  _am_vectors: VectorRow;
 }

@@ -1,5 +1,6 @@
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { toAgentError } from '../../lib/common/agent-error';
+import { Model } from '../../lib/model/model';
 import type { StorageConfig } from '../../lib/storage/engine';
 import { StorageClient } from '../../lib/worker/storage-client';
 import { addAdminRoutes } from '../admin/router';
@@ -11,6 +12,9 @@ import { MEMORY_PROPERTIES } from './properties';
 
 function openMemory(RED: NodeAPI, node: Node, config: ConfigReader<typeof MEMORY_PROPERTIES>): OpenMemory {
   const settings = readMemorySettings(config);
+  const modelOf = (property: 'embeddingModel' | 'rerankModel'): Model | null =>
+    config.text(property) ? configOf<Model>(RED, 'agent-model', config.text(property), property) : null;
+  const meaningModels = { embedding: modelOf('embeddingModel'), rerank: modelOf('rerankModel') };
   const storageId = config.text('storage');
   const storage = storageId
     ? configOf<StorageConfig>(RED, 'agent-storage', storageId, 'storage')
@@ -22,7 +26,7 @@ function openMemory(RED: NodeAPI, node: Node, config: ConfigReader<typeof MEMORY
     const { code, message } = toAgentError(thrown);
     if (code !== 'interrupted') node.error(message);
   });
-  return { ...settings, client };
+  return { ...settings, client, meaningModels };
 }
 
 export = function register(RED: NodeAPI): void {

@@ -1,4 +1,5 @@
 import type { MemoryRef } from '../../lib/memory/memory-ref';
+import type { MeaningModels } from '../../lib/model/meaning/meaning-models';
 import { storeNameProblem, tableNameOf } from '../../lib/storage/store-name';
 import type { StorageClient } from '../../lib/worker/storage-client';
 import { type ConfigReader, invalidConfig } from '../common/config-reader';
@@ -12,6 +13,7 @@ export interface MemorySettings {
 /** What an `agent-memory` node offers to its agents. */
 export interface OpenMemory extends MemorySettings {
   client: StorageClient;
+  meaningModels: MeaningModels;
 }
 
 function readStore(config: ConfigReader<typeof MEMORY_PROPERTIES>, property: 'facts' | 'events'): string {

@@ -8,4 +8,6 @@ export const MEMORY_PROPERTIES = {
   scope: choice('session', 'user'),
   retentionDays: number(0, { min: 0 }),
   redactSecrets: flag(true),
+  embeddingModel: config('agent-model'),
+  rerankModel: config('agent-model'),
 };

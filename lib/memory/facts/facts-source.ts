@@ -11,11 +11,13 @@ export const factsSource: MemorySource = {
   priority: 90,
   followsMessage: false,
   outdatedBy: 'tools',
-  async supply({ db }, { memory, audience }) {
-    const { lines, omitted } = await readPromptFacts(db, memory, audience);
+  async supply(storage, query) {
+    const { lines, omitted } = await readPromptFacts(storage, query);
     if (lines.length === 0) return null;
     const list = { tag: 'facts', intro: INTRO, lines, omitted, noun: 'older facts', countedAs: 'facts' as const };
-    const warning = `The facts exceed ${formatCount(LIMITS.factsInPromptChars)} characters, so the oldest were left out of the prompt. Delete or shorten some.`;
-    return { text: listText(list), list, supplied: { facts: lines.length }, warnings: omitted > 0 ? [warning] : [] };
+    const warning = `The facts exceed ${formatCount(LIMITS.factsInPromptChars)} characters, so the oldest of those that do not bear on the message were left out of the prompt. Delete or shorten some.`;
+    const supply = { text: listText(list), list, supplied: { facts: lines.length } };
+    // While all fit, the block is the same for every message.
+    return omitted > 0 ? { ...supply, warnings: [warning], followsMessage: true } : supply;
   },
 };

@@ -1,4 +1,5 @@
-import { foldText, termsOf } from '../../common/words';
+import { foldLoosely, spacedWordsIn, termsOf } from '../../common/words';
+import { isPiece, lettersOf, piecesOfWord } from '../../common/words/pieces';
 
 export const PASSAGE_CHARS = 700;
 
@@ -8,25 +9,37 @@ const PIECE = /[^]{0,159}?(?:[.!?]\s|[\n。！？]|$)|[^]{0,159}\s|[^]{1,160}/gu
 const REGION_CHARS = 4_000;
 
 /** Stemming all of a very long text would hold up every turn, so a plain search first picks where to look. */
-function bestRegion(text: string, weights: ReadonlyMap<string, number>): number {
+export async function regionOf(
+  text: string,
+  weights: ReadonlyMap<string, number>,
+  breathe: () => Promise<void>,
+): Promise<number> {
+  if (text.length <= 3 * REGION_CHARS) return 0;
+  const wanted = [...weights].map(([term, weight]) => ({ letters: lettersOf(term), weight }));
   let best = { start: 0, score: 0 };
   for (let start = 0; start < text.length; start += REGION_CHARS) {
-    const folded = foldText(text.slice(start, start + REGION_CHARS + PASSAGE_CHARS));
-    // A stem's last letter may not be the word's, as in "happi".
-    const found = [...weights].filter(([term]) => folded.includes(term.length > 4 ? term.slice(0, -1) : term));
-    const score = found.reduce((sum, [, weight]) => sum + weight, 0);
+    const folded = foldLoosely(text.slice(start, start + REGION_CHARS + PASSAGE_CHARS));
+    const score = wanted.reduce((sum, { letters, weight }) => sum + (folded.includes(letters) ? weight : 0), 0);
     if (score > best.score) best = { start, score };
+    await breathe();
   }
-  return best.start;
+  return Math.max(0, best.start - REGION_CHARS);
 }
 
-/** The stretch of a long text that has the most of the query's weight, with "…" where text is left out. */
-export function passageOf(text: string, weights: ReadonlyMap<string, number>, maxChars = PASSAGE_CHARS): string {
+function wordPiecesOf(text: string): string[] {
+  return spacedWordsIn(foldLoosely(text)).flatMap((word) => piecesOfWord(word, false));
+}
+
+/**
+ * The stretch of a long text that has the most of the query's weight, with "…" where text is left out.
+ * `offset` is what `regionOf` gave.
+ */
+export function passageOf(text: string, weights: ReadonlyMap<string, number>, maxChars: number, offset = 0): string {
   if (text.length <= maxChars) return text;
-  const offset = text.length > 3 * REGION_CHARS ? Math.max(0, bestRegion(text, weights) - REGION_CHARS) : 0;
+  const hasWordPieces = [...weights.keys()].some(isPiece);
   const pieces = (text.slice(offset, offset + 3 * REGION_CHARS).match(PIECE) ?? []).map((piece) => ({
     piece,
-    terms: termsOf(piece).filter((term) => weights.has(term)),
+    terms: [...termsOf(piece), ...(hasWordPieces ? wordPiecesOf(piece) : [])].filter((term) => weights.has(term)),
   }));
   const room = maxChars - '……'.length;
   let best = { start: 0, score: 0 };

@@ -1,8 +1,9 @@
 import { topKeys } from '../../common/collections';
-import { documentKey, roughLengthOf } from './index-keys';
+import { fuse } from '../vectors/fuse';
+import { type Matches, roughScores, wordScores } from './bm25';
+import { documentKey } from './index-keys';
 import type { Period } from './named-period';
 
-const BM25 = { saturation: 1.2, lengthWeight: 0.6 };
 /** A question and its answer seldom use the same words, so a match lends some of its score to those around it. */
 const NEIGHBOURS = [
   { offset: -2, share: 0.2 },
@@ -28,54 +29,31 @@ export interface Candidate extends Place {
   time: string;
 }
 
-export interface Matches {
-  /** For each term of the query, its weight and the documents that have it. */
-  terms: { term: string; weight: number; keys: number[] }[];
-  periodKeys: number[];
-  averageLength: number;
+/** What a query tells of the messages that it asks for. */
+export interface Clues {
+  matches: Matches;
+  period: Period | null;
+  /** By message id. Empty with no embedding model. */
+  closeness: ReadonlyMap<string, number>;
 }
 
-export function termWeight(messages: number, withTerm: number): number {
-  return Math.log(1 + (Math.max(messages - withTerm, 0) + 0.5) / (withTerm + 0.5));
-}
-
-function frequencyScore(count: number, length: number, { averageLength }: Matches): number {
-  const { saturation, lengthWeight } = BM25;
-  return (
-    (count * (saturation + 1)) / (count + saturation * (1 - lengthWeight + (lengthWeight * length) / averageLength))
-  );
-}
-
-/** The best documents by what the index alone knows. Of equals, the newest. */
-export function shortlist(matches: Matches, count: number): number[] {
-  const scores = new Map<number, number>();
-  for (const { weight, keys } of matches.terms)
-    for (const key of keys) scores.set(key, (scores.get(key) ?? 0) + weight);
-  for (const key of matches.periodKeys) scores.set(key, (scores.get(key) ?? 0) * BOOST.namedPeriod + PERIOD_ALONE);
-  // A long message may repeat a term, which is not known yet, so its length counts against it less here.
-  for (const [key, score] of scores) scores.set(key, score * Math.sqrt(frequencyScore(1, roughLengthOf(key), matches)));
+/** The keys of the best messages by what the index alone knows. Of equals, the newest. */
+export function shortlist(matches: Matches, periodKeys: number[], count: number): number[] {
+  const scores = roughScores(matches);
+  for (const key of periodKeys) scores.set(key, (scores.get(key) ?? 0) * BOOST.namedPeriod + PERIOD_ALONE);
   return topKeys(scores, count);
 }
 
-function countIn(repeats: string, term: string): number {
-  const at = repeats.indexOf(` ${term}:`);
-  return at < 0 ? 1 : parseInt(repeats.slice(at + term.length + 2, at + term.length + 10), 10);
-}
-
-function ownScores(candidates: Candidate[], matches: Matches, period: Period | null): Map<Candidate, number> {
-  const byKey = new Map(candidates.map((candidate) => [documentKey(candidate), candidate]));
-  const scores = new Map(
-    candidates.map((candidate) => [candidate, period?.includes(candidate.time) ? PERIOD_ALONE : 0]),
-  );
-  for (const { term, weight, keys } of matches.terms) {
-    for (const key of keys) {
-      const found = byKey.get(key);
-      if (!found) continue;
-      const score = weight * frequencyScore(countIn(found.repeats, term), found.length, matches);
-      scores.set(found, (scores.get(found) ?? 0) + score);
-    }
+/** What each message scores by itself: by its words, its day and its meaning. */
+function ownScores(candidates: Candidate[], { matches, period, closeness }: Clues): Map<Candidate, number> {
+  const byWords = wordScores(new Map(candidates.map((candidate) => [documentKey(candidate), candidate])), matches);
+  const byMeaning = new Map<Candidate, number>();
+  for (const candidate of candidates) {
+    if (period?.includes(candidate.time)) byWords.set(candidate, (byWords.get(candidate) ?? 0) + PERIOD_ALONE);
+    const close = closeness.get(String(candidate.id));
+    if (close) byMeaning.set(candidate, close);
   }
-  return scores;
+  return fuse(byWords, byMeaning);
 }
 
 export function placeKey({ session_scope, place }: Place): string {
@@ -83,8 +61,9 @@ export function placeKey({ session_scope, place }: Place): string {
 }
 
 /** By `placeKey`: each message's own score, what its neighbours lend it, and how well its session matches. */
-export function scorePlaces(candidates: Candidate[], matches: Matches, period: Period | null): Map<string, number> {
-  const own = ownScores(candidates, matches, period);
+export function scorePlaces(candidates: Candidate[], clues: Clues): Map<string, number> {
+  const { period } = clues;
+  const own = ownScores(candidates, clues);
   const bestOfSession = new Map<number, number>();
   for (const [{ session_scope }, score] of own) {
     bestOfSession.set(session_scope, Math.max(bestOfSession.get(session_scope) ?? 0, score));

@@ -1,8 +1,10 @@
 import type { MemorySource } from '../memory-source';
 import { recall } from './recall';
-import { recallBlock } from './recall-block';
+import { LINE_OVERHEAD, recallBlock, roomForLines } from './recall-block';
 
-const CANDIDATES = 10;
+/** Few lines are shorter, so a budget seldom holds more than it has of these. */
+const SHORT_LINE_CHARS = 50;
+const MAX_LINES = 1_000;
 
 export const recallSource: MemorySource = {
   name: 'recall',
@@ -10,14 +12,16 @@ export const recallSource: MemorySource = {
   priority: 20,
   followsMessage: true,
   outdatedBy: 'history',
-  async supply(storage, { memory, audience, query, budget, visibleRunIds }) {
-    const found = await recall(storage, memory, audience, {
-      query,
-      limit: CANDIDATES,
-      budget,
-      excludeRunIds: visibleRunIds,
+  async supply(storage, query) {
+    const found = await recall(storage, {
+      ...query,
+      limit: Math.min(MAX_LINES, Math.ceil(query.budget / SHORT_LINE_CHARS)),
+      budget: roomForLines(query.budget),
+      overhead: LINE_OVERHEAD,
+      withPartners: true,
+      excludeRunIds: query.visibleRunIds,
     });
-    const { text, ids } = recallBlock(found, budget);
+    const { text, ids } = recallBlock(found, query.budget);
     return text ? { text, supplied: { recalled: ids } } : null;
   },
 };

@@ -1,11 +1,14 @@
 import { sql } from 'kysely';
 import { groupBy } from '../../common/collections';
-import { termsOf } from '../../common/words';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import type { MemoryRef } from '../memory-ref';
-import { dayTerm, documentKey, scopeKey, tokenOf } from './index-keys';
+import { dropVectors } from '../vectors/vector-store';
+import { dayTerm, documentKey, partKey, scopeKey } from './index-keys';
+import { partsIn, textOfPart } from './message-parts';
+import { messageVectors } from './message-vectors';
+import { analyse, type Analysis, entryOf } from './word-index';
 
 /** A stored message. `seq` is that of its event. */
 export interface SearchableMessage {
@@ -19,20 +22,15 @@ export interface SearchableMessage {
   text: string;
 }
 
-interface Analysed extends SearchableMessage {
-  counts: Map<string, number>;
-  length: number;
+interface Analysed extends SearchableMessage, Analysis {
   sessionKey: string;
   userKey: string | null;
 }
 
-function analyse(memory: MemoryRef, message: SearchableMessage): Analysed {
-  const terms = termsOf(`${message.name ?? ''} ${message.text}`);
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+function analyseMessage(memory: MemoryRef, message: SearchableMessage): Analysed {
   const sessionKey = scopeKey(memory, 'session', message.sessionId);
   const userKey = message.userId === null ? null : scopeKey(memory, 'user', message.userId);
-  return { ...message, counts, length: terms.length, sessionKey, userKey };
+  return { ...message, ...analyse(textOfPart(message, 0)), sessionKey, userKey };
 }
 
 function totalLength(messages: { length: number }[]): number {
@@ -55,30 +53,43 @@ async function growScopes(tx: Db, messages: Analysed[]): Promise<Map<string | nu
   return new Map(scopes.map(({ id, key, added }) => [key, { id, place: added - (groups.get(key)?.length ?? 0) }]));
 }
 
-/** A message is indexed for its session and for its user, so that recall still works after a change of scope. */
+/**
+ * A message is indexed for its session and for its user, so that recall still works after a change of scope.
+ * Of a long one only the first part is, so that no other turn waits for it; the rest joins the backlog.
+ */
 export async function indexMessages(
   storage: Storage,
   tx: Db,
   memory: MemoryRef,
   given: SearchableMessage[],
 ): Promise<void> {
-  const messages = given.map((message) => analyse(memory, message));
+  const messages = given.map((message) => analyseMessage(memory, message));
   const scopes = await growScopes(tx, messages);
-  const rows = messages.map(({ seq, runId, time, role, name, length, counts, sessionKey, userKey }) => {
+  const rows = messages.map(({ seq, runId, time, role, name, length, repeats, sessionKey, userKey }) => {
     const session = scopes.get(sessionKey) as { id: number; place: number };
-    const repeats = [...counts].map(([term, count]) => (count > 1 ? ` ${term}:${count}` : '')).join('');
     const where = { session_scope: session.id, user_scope: scopes.get(userKey)?.id ?? null, place: session.place++ };
-    return { store: memory.eventsStore, seq, run_id: runId, ...where, time, role, name, length, repeats };
+    return { store: memory.eventsStore, seq, run_id: runId, ...where, time, role, name, length, repeats, parts: 1 };
   });
-  const inserted = await tx.insertInto('_am_messages').values(rows).returning(['id', 'seq']).execute();
-  const idBySeq = new Map(inserted.map(({ id, seq }) => [seq, id]));
-  const documents = messages.map(({ seq, time, length, counts, sessionKey, userKey }) => {
-    const terms = [dayTerm(time), ...counts.keys()];
-    const scopeIds = [sessionKey, userKey].flatMap((key) => scopes.get(key)?.id ?? []);
-    const tokens = scopeIds.flatMap((id) => terms.map((term) => tokenOf(id, term)));
-    return { key: documentKey({ id: idBySeq.get(seq) as number, length }), tokens };
-  });
-  await storage.textIndex.add(tx, documents);
+  const inserted = await tx
+    .insertInto('_am_messages')
+    .values(rows)
+    .returning(['id', 'seq', 'session_scope', 'user_scope'])
+    .execute();
+  const bySeq = new Map(inserted.map((row) => [row.seq, row]));
+  const stored = messages.map((message) => ({ ...message, ...(bySeq.get(message.seq) as (typeof inserted)[number]) }));
+  await storage.textIndex.add(
+    tx,
+    stored.map((m) => entryOf(documentKey(m), [m.session_scope, m.user_scope], [dayTerm(m.time), ...m.terms])),
+  );
+  const unfinished = stored
+    .filter(({ text }) => partsIn(text) > 1)
+    .map(({ id, session_scope, user_scope }) => ({ message_id: id, session_scope, user_scope }));
+  if (unfinished.length > 0) await tx.insertInto('_am_index_backlog').values(unfinished).execute();
+}
+
+function keysOf(message: { id: number; length: number; parts: number }): number[] {
+  const key = documentKey(message);
+  return [key, ...Array.from({ length: message.parts }, (_, part) => partKey(key, part))];
 }
 
 /** Removes the messages of at most 500 runs. */
@@ -87,10 +98,16 @@ export async function unindexRuns(storage: Storage, tx: Db, memory: MemoryRef, r
     .deleteFrom('_am_messages')
     .where('store', '=', memory.eventsStore)
     .where('run_id', 'in', runIds)
-    .returning(['id', 'length', 'session_scope', 'user_scope'])
+    .returning(['id', 'length', 'parts', 'session_scope', 'user_scope'])
     .execute();
   if (removed.length === 0) return;
-  await storage.textIndex.remove(tx, removed.map(documentKey));
+  const ids = removed.map(({ id }) => id);
+  await storage.textIndex.remove(tx, removed.flatMap(keysOf));
+  await tx
+    .deleteFrom('_am_index_backlog')
+    .where(oneOf(storage, 'message_id', ids))
+    .execute();
+  await dropVectors(storage, tx, messageVectors.sourceIn(memory), ids.map(String));
   const groups = [...groupBy(removed, (m) => m.user_scope), ...groupBy(removed, (m) => m.session_scope)];
   const scopeIds: number[] = [];
   for (const [id, own] of groups) {

@@ -18,9 +18,10 @@ export function sqliteTextIndex(db: Db): TextIndex {
 
   return {
     async add(tx, documents) {
-      for (const { key, tokens } of documents) {
-        await sql`insert into _am_text (rowid, tokens) values (${BigInt(key)}, ${tokens.join(' ')})`.execute(tx);
-      }
+      const rows = JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')]));
+      await sql`insert into _am_text (rowid, tokens) select value ->> 0, value ->> 1 from json_each(${rows})`.execute(
+        tx,
+      );
     },
     async remove(tx, keys) {
       await sql`delete from _am_text where rowid in (select value from json_each(${JSON.stringify(keys)}))`.execute(tx);

@@ -1,0 +1,101 @@
+import { messageOf } from '../../common/agent-error';
+import { headOf } from '../../common/text';
+import type { SourceName } from '../../memory/memory-block';
+import type { Conversation } from '../../memory/memory-ref';
+import type { Meaning } from '../../memory/vectors/meaning';
+import { embedTexts, identityOf } from '../../model/meaning/embed';
+import type { MeaningModels } from '../../model/meaning/meaning-models';
+import { quickCall } from '../../model/meaning/quick-call';
+import { rerankTexts } from '../../model/meaning/rerank';
+import type { Model } from '../../model/model';
+import { ModelError } from '../../model/model-error';
+import type { AgentHandle } from '../agent-handle';
+
+/** A small model refuses more than 512 tokens, which in Chinese is as many characters. */
+const CHARS = { embedded: [800, 400], reranked: [700, 240] } as const;
+
+export interface Search extends Conversation {
+  query: string;
+  /** The kinds of memory that will be searched. */
+  sources: SourceName[];
+  excludeRunIds?: string[];
+}
+
+/** The start and the end, where a long message has its question. */
+function endsOf(text: string, chars: number): string {
+  return text.length <= chars ? text : `${headOf(text, chars / 2)} ${text.slice(-chars / 2)}`;
+}
+
+/** Both tries are within the one time limit. */
+function shorterIfRefused<Result>(
+  model: Model,
+  [long, short]: readonly [number, number],
+  call: (chars: number, timeoutMs: number) => Promise<Result>,
+): Promise<Result> {
+  return quickCall(model, ({ timeoutMs }) => {
+    const end = performance.now() + timeoutMs;
+    return call(long, timeoutMs).catch((error: unknown) => {
+      if (!(error instanceof ModelError) || error.kind !== 'overflow') throw error;
+      return call(short, Math.max(1, Math.round(end - performance.now())));
+    });
+  });
+}
+
+async function embedQuery(model: Model, query: string): Promise<Meaning['embedding']> {
+  const [vector] = await shorterIfRefused(model, CHARS.embedded, (chars, timeoutMs) =>
+    embedTexts(model, [endsOf(query, chars)], { as: 'query', timeoutMs }),
+  );
+  return vector && { model: identityOf(model, vector.length), vector };
+}
+
+async function rerank(
+  agent: AgentHandle,
+  model: Model,
+  search: Search,
+  meaning: Meaning,
+): Promise<Meaning['reranked']> {
+  const { memory, audience, query, sources, excludeRunIds } = search;
+  const candidates = await agent.client.call('rerankCandidates', {
+    memory,
+    audience,
+    query,
+    sources,
+    excludeRunIds,
+    meaning,
+  });
+  if (candidates.length < 2) return undefined;
+  const order = await shorterIfRefused(model, CHARS.reranked, (chars, timeoutMs) =>
+    rerankTexts(
+      model,
+      endsOf(query, chars),
+      candidates.map(({ text }) => headOf(text, chars)),
+      { timeoutMs },
+    ),
+  );
+  return order.flatMap((place) => candidates[place]?.key ?? []);
+}
+
+/** What the memory's embedding and reranking models make of a query. Their failure costs a warning and no more. */
+export async function meaningFor(
+  agent: AgentHandle,
+  search: Search,
+  warn: (message: string) => void,
+): Promise<Meaning | undefined> {
+  const models = (agent.settings as { meaningModels?: MeaningModels }).meaningModels ?? {
+    embedding: null,
+    rerank: null,
+  };
+  if ((!models.embedding && !models.rerank) || search.query.trim() === '') return undefined;
+  const meaning: Meaning = {};
+  try {
+    if (models.embedding) meaning.embedding = await embedQuery(models.embedding, search.query);
+  } catch (error) {
+    warn(`Memory was searched by words alone, because the embedding model failed. ${messageOf(error)}`);
+  }
+  try {
+    if (models.rerank) meaning.reranked = await rerank(agent, models.rerank, search, meaning);
+  } catch (error) {
+    warn(`What was recalled was not reranked, because the reranking model failed. ${messageOf(error)}`);
+  }
+  return meaning;
+}

@@ -1,0 +1,101 @@
+import { sql } from 'kysely';
+import { distinct, topKeys } from '../../common/collections';
+import { oneOf } from '../../storage/one-of';
+import type { Storage } from '../../storage/storage';
+import type { Conversation } from '../memory-ref';
+import { closestItems } from '../vectors/closest-items';
+import { applyReranking } from '../vectors/fuse';
+import type { Meaning } from '../vectors/meaning';
+import { idOf } from './index-keys';
+import { openScopes, searchedHolders } from './message-scopes';
+import { messageVectors } from './message-vectors';
+import { periodIn } from './named-period';
+import { queryTermsOf } from './query-terms';
+import { type Candidate, type Place, placeKey, scorePlaces, shortlist } from './rank-messages';
+import { type Speaker, speakerBoostFor } from './speaker-boost';
+import { findKeys, findMatches } from './word-index';
+
+const MAX_MATCHES_PER_DAY = 200;
+const SHORTLIST = 100;
+/** The speaker is known only of the finalists, and may lift one from this far below the last result. */
+const SPARE_FINALISTS = 30;
+
+export interface MessageSearch {
+  query: string;
+  meaning?: Meaning;
+  /** Turns that the model can see anyway. */
+  excludeRunIds?: string[];
+}
+
+/** A row of `_am_messages`. */
+export interface IndexedMessage extends Place, Speaker {
+  id: number;
+  seq: number;
+  run_id: string;
+  user_scope: number | null;
+  length: number;
+  parts: number;
+}
+
+export interface Ranking {
+  /** Best first. */
+  hits: (IndexedMessage & { score: number })[];
+  /** What each term of the query weighs, for choosing passages. */
+  weights: Map<string, number>;
+}
+
+export const INDEXED_COLUMNS = sql`_am_messages.id, seq, run_id, role, name, session_scope, user_scope, place, length, parts`;
+
+async function readCandidates(storage: Storage, ids: number[]): Promise<(Candidate & { run_id: string })[]> {
+  const { rows } = await sql<Candidate & { run_id: string }>`
+    select id, session_scope, place, run_id, time, length, repeats from _am_messages
+    where ${oneOf(storage, 'id', ids)} order by id desc`.execute(storage.db);
+  return rows;
+}
+
+async function readFinalists(storage: Storage, placeKeys: string[]): Promise<IndexedMessage[]> {
+  const part = (index: number): ReturnType<typeof sql> =>
+    sql.raw(storage.kind === 'sqlite' ? `list.value ->> ${index}` : `(list.value::json ->> ${index})::bigint`);
+  const { rows } = await sql<IndexedMessage>`
+    select ${INDEXED_COLUMNS} from ${storage.list(placeKeys)} cross join _am_messages
+    where session_scope = ${part(0)} and place = ${part(1)} order by seq desc`.execute(storage.db);
+  return rows;
+}
+
+/** Ranks the messages that the caller may read, without reading their text. */
+export async function findMessages(
+  storage: Storage,
+  conversation: Conversation,
+  { query, meaning, excludeRunIds }: MessageSearch,
+  count: number,
+): Promise<Ranking> {
+  const scopes = await openScopes(storage, conversation.memory, searchedHolders(conversation));
+  if (scopes.length === 0) return { hits: [], weights: new Map() };
+  const [terms, period, excluded] = [queryTermsOf(query), periodIn(query), new Set(excludeRunIds)];
+  const matches = await findMatches(storage, scopes, terms);
+  const weights = new Map(matches.terms.map(({ term, weight }) => [term, weight]));
+  const periodKeys = (await findKeys(storage, scopes, period?.dayTerms ?? [], MAX_MATCHES_PER_DAY)).flat();
+  const size = Math.max(SHORTLIST, count) + 2 * excluded.size;
+  const scopeKeys = scopes.map(({ key }) => key);
+  const closeness = await closestItems(storage, messageVectors, scopeKeys, meaning, size);
+  const ids = distinct([...shortlist(matches, periodKeys, size).map(idOf), ...[...closeness.keys()].map(Number)]);
+  const candidates = (await readCandidates(storage, ids)).filter(({ run_id }) => !excluded.has(run_id));
+  if (candidates.length === 0) return { hits: [], weights };
+
+  const placeScores = scorePlaces(candidates, { matches, period, closeness });
+  const finalists = await readFinalists(storage, topKeys(placeScores, count + SPARE_FINALISTS));
+  const speakerBoost = speakerBoostFor(query, [...terms.keys()]);
+  // Under User scope, a neighbour in the session may be another user's.
+  const isReadable = (message: IndexedMessage): boolean =>
+    scopes.some(({ id }) => id === message.session_scope || id === message.user_scope);
+  const hits = finalists
+    .filter((message) => !excluded.has(message.run_id) && isReadable(message))
+    .map((message) => ({ ...message, score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
+    .sort((a, b) => b.score - a.score);
+  return { hits: applyReranking(hits, ({ id }) => messageKey(id), meaning).slice(0, count), weights };
+}
+
+/** What a reranker knows a message by. */
+export function messageKey(id: number): string {
+  return `message:${id}`;
+}

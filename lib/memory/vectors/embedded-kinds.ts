@@ -1,0 +1,7 @@
+import { messageVectors } from '../recall/message-vectors';
+import type { EmbeddedKind } from './embedded-kind';
+import { factVectors } from './fact-vectors';
+import { entityVectors, noteVectors } from './graph-vectors';
+
+/** Everything that is found by meaning, in the order in which a backlog is embedded. */
+export const EMBEDDED_KINDS: EmbeddedKind[] = [factVectors, noteVectors, entityVectors, messageVectors];
