@@ -1,4 +1,4 @@
-import { type AgentHandle, conversationWith } from '../agent/agent-handle';
+import { admittedConversation, type AgentHandle } from '../agent/agent-handle';
 import { validator } from '../common/validator';
 import { holderOf } from '../memory/audience';
 import type { Caller, Conversation } from '../memory/memory-ref';
@@ -21,7 +21,7 @@ export interface ActionRequest {
 export type Action = (request: ActionRequest) => Promise<unknown>;
 
 export function conversationOf({ agent, caller }: ActionRequest): Conversation {
-  return conversationWith(agent, caller());
+  return admittedConversation(agent, caller());
 }
 
 /** For the actions that cannot do without a user under User scope. */

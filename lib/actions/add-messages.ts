@@ -1,57 +1,106 @@
-import { v7 as uuid } from 'uuid';
+import { v5 as nameBasedUuid, v7 as uuid } from 'uuid';
 import { type AgentHandle, conversationWith } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
-import { parseName, parseSessionId } from '../common/ids';
+import { groupBy } from '../common/collections';
+import {
+  callerOf,
+  groupOfSession,
+  ownerOfSession,
+  parseId,
+  parseName,
+  parseSessionId,
+  parseUserId,
+} from '../common/ids';
 import { checkLength, LIMITS } from '../common/limits';
+import { memberOf } from '../common/member-label';
 import { parseTime } from '../common/parse-time';
 import { validator } from '../common/validator';
 import { extractionJobs } from '../jobs/learning/extraction-jobs';
+import { checkSpeaker, holderOf } from '../memory/audience';
 import type { Caller } from '../memory/memory-ref';
 import type { NewJob } from '../storage/jobs';
 import type { AddedMessages } from '../worker/operations/memory-operations';
-import { type ActionRequest, userConversationOf } from './action-request';
+import { type ActionRequest, conversationOf } from './action-request';
+
+/** Ids made from a flow's own ids depend on it. */
+const ID_NAMESPACE = '6f0c5a52-7c1e-4d0b-9a57-0d6f3f1b8e24';
 
 interface Message {
   id: string;
+  /** The flow gave it an id, so it may be stored already. */
+  isNamed: boolean;
   role: 'user' | 'assistant';
   text: string;
   name: string | null;
   time: string;
-  sessionId: string;
+  caller: Caller;
 }
 
-const checkMessage = validator<Pick<Message, 'role' | 'text'> & Record<'name' | 'time' | 'sessionId', unknown>>({
+type Turn = [Message, ...Message[]];
+
+const checkMessage = validator<
+  Pick<Message, 'role' | 'text'> & Record<'id' | 'name' | 'time' | 'sessionId' | 'userId', unknown>
+>({
   type: 'object',
   required: ['role', 'text'],
   properties: { role: { enum: ['user', 'assistant'] }, text: { type: 'string' } },
 });
 
-function messageOf(item: unknown, place: string, caller: Caller): Message {
-  const { role, text, name, time, sessionId } = checkMessage(item, place);
+/** In a group, every message is the group's. Elsewhere one may name its own session and user. */
+function senderOf(request: ActionRequest, ids: { sessionId: unknown; userId: unknown }, place: string): Caller {
+  const caller = request.caller();
+  const userId = parseUserId(`${place}.userId`, ids.userId) ?? caller.userId;
+  if (groupOfSession(caller.sessionId) !== null) return { sessionId: caller.sessionId, userId };
+  const sharedSession = ownerOfSession(caller.sessionId) === undefined ? request.givenIds().sessionId : null;
+  return callerOf(parseSessionId(ids.sessionId, userId) ?? sharedSession, userId);
+}
+
+function parseMessage(request: ActionRequest, item: unknown, place: string): Message {
+  const { id, role, text, name, time, ...ids } = checkMessage(item, place);
   checkLength(`${place}.text`, text, LIMITS.messageChars);
   if (text.trim() === '') throw new AgentError('invalid-input', `${place}.text is empty. Leave that message out.`);
+  const caller = senderOf(request, ids, place);
+  const { memory, audience } = conversationWith(request.agent, caller);
+  if (role === 'user') checkSpeaker(audience);
+  else holderOf(audience);
+  const givenId = parseId(`${place}.id`, id);
+  const { sessionId, userId } = audience.history;
   return {
-    id: uuid(),
+    // Chat services number their messages within each chat.
+    id:
+      givenId === null
+        ? uuid()
+        : nameBasedUuid(JSON.stringify([memory.agentId, sessionId, userId, role, givenId]), ID_NAMESPACE),
+    isNamed: givenId !== null,
     role,
     text,
     name: parseName(`${place}.name`, name),
     time:
       time === undefined || time === null || time === '' ? new Date().toISOString() : parseTime(`${place}.time`, time),
-    sessionId: parseSessionId(sessionId, caller.userId) ?? caller.sessionId,
+    caller,
   };
 }
 
 /** A turn is a user's message and the answer that follows it; any other message is a turn by itself. */
-function turnsBySession(messages: Message[]): Map<string, Message[][]> {
-  const sessions = new Map<string, Message[][]>();
+function turnsOf(messages: Message[]): Turn[] {
+  const turns: Turn[] = [];
   for (const message of messages) {
-    const turns = sessions.get(message.sessionId) ?? [];
-    sessions.set(message.sessionId, turns);
     const open = turns.at(-1);
     if (message.role === 'assistant' && open?.at(-1)?.role === 'user') open.push(message);
     else turns.push([message]);
   }
-  return sessions;
+  return turns;
+}
+
+/** The turns in order, in stretches of one speaker. */
+function stretchesOf(turns: Turn[]): [Turn, ...Turn[]][] {
+  const stretches: [Turn, ...Turn[]][] = [];
+  for (const turn of turns) {
+    const open = stretches.at(-1);
+    if (open && open[0][0].caller.userId === turn[0].caller.userId) open.push(turn);
+    else stretches.push([turn]);
+  }
+  return stretches;
 }
 
 function jobsFor(agent: AgentHandle, caller: Caller, runId: string, turn: Message[]): NewJob[] {
@@ -65,23 +114,33 @@ function jobsFor(agent: AgentHandle, caller: Caller, runId: string, turn: Messag
   return extractionJobs(agent, caller, runId, { time: first.time, speaker, learnFromReplies, ...texts });
 }
 
-function sessionOf({ agent, learn }: ActionRequest, caller: Caller, turns: Message[][]): AddedMessages {
+function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]]): AddedMessages {
   const { context, contextSize } = agent.settings;
-  const runs = turns.map((turn) => ({ turn, runId: uuid() }));
-  const events = runs.flatMap(({ turn, runId }) =>
+  const { caller } = turns[0][0];
+  const named = turns.map((turn) => ({
+    turn,
+    runId: turn[0].isNamed ? nameBasedUuid(turn[0].id, ID_NAMESPACE) : uuid(),
+  }));
+  const events = named.flatMap(({ turn, runId }) =>
     turn.map(({ id, role, text, name, time }) => ({
       id,
       time,
       runId,
       ...caller,
       method: role === 'user' ? ('agent.request' as const) : ('agent.response' as const),
-      content: { text, name: name ?? undefined, imported: true as const },
+      content: {
+        text,
+        name: name ?? undefined,
+        member: role === 'user' ? memberOf(caller) : undefined,
+        imported: true as const,
+      },
     })),
   );
-  const jobs = learn ? runs.flatMap(({ turn, runId }) => jobsFor(agent, caller, runId, turn)) : [];
+  const jobs = learn ? named.flatMap(({ turn, runId }) => jobsFor(agent, caller, runId, turn)) : [];
   return {
     ...conversationWith(agent, caller),
     events,
+    hasGivenIds: turns.some((turn) => turn.some(({ isNamed }) => isNamed)),
     followUp: { jobs, keepVerbatim: context === 'summary' ? contextSize : undefined },
   };
 }
@@ -89,14 +148,15 @@ function sessionOf({ agent, learn }: ActionRequest, caller: Caller, turns: Messa
 /** Stores all of the messages or none. Returns their event ids, in order. */
 export async function addMessages(request: ActionRequest): Promise<string[]> {
   const { agent, payload } = request;
-  const { memory, audience } = userConversationOf(request);
-  const { caller } = audience;
+  const { memory } = conversationOf(request);
   const messages = Array.isArray(payload)
-    ? payload.map((item, index) => messageOf(item, `payload[${index}]`, caller))
-    : [messageOf(payload, 'payload', caller)];
-  const sessions = [...turnsBySession(messages)].map(([sessionId, turns]) =>
-    sessionOf(request, { ...caller, sessionId }, turns),
-  );
+    ? payload.map((item, index) => parseMessage(request, item, `payload[${index}]`))
+    : [parseMessage(request, payload, 'payload')];
+  const distinct = new Map(messages.map((message) => [message.id, message])).values();
+  const histories = groupBy(distinct, ({ caller }) => JSON.stringify(conversationWith(agent, caller).audience.history));
+  const sessions = [...histories.values()]
+    .flatMap((own) => stretchesOf(turnsOf(own)))
+    .map((turns) => toAdded(request, turns));
   await agent.client.call('addMessages', { memory, sessions });
   agent.wake();
   return messages.map((message) => message.id);

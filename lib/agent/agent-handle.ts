@@ -1,5 +1,6 @@
 import type { Placement, Share } from '../deployment/sharing';
 import type { JobPause } from '../jobs/outage';
+import { checkGroupsAllowed } from '../memory/audience';
 import { type Caller, type Conversation, conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { StorageClient } from '../worker/storage-client';
@@ -34,6 +35,14 @@ export interface AgentHandle {
   warn(message: string): void;
   /** All nodes of a deploy have started. */
   onDeployed(): void;
+}
+
+/** As `conversationWith`, for a caller who is to use this agent's own memory and not a share of it. */
+export function admittedConversation(agent: AgentHandle, caller: Caller): Conversation {
+  const { memory, graphScope } = agent.settings;
+  const conversation = conversationWith(agent, caller);
+  if (conversation.audience.groupId !== null || caller.groups) checkGroupsAllowed({ scope: memory.scope, graphScope });
+  return conversation;
 }
 
 /** The caller's place in the agent's memory. */

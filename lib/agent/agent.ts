@@ -5,12 +5,12 @@ import type { Deployment } from '../deployment/deployment';
 import { shareProblems, twinsOf } from '../deployment/graph-access';
 import type { Placement, Share } from '../deployment/sharing';
 import type { JobPause } from '../jobs/outage';
-import { holderOf } from '../memory/audience';
+import { checkSpeaker } from '../memory/audience';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { Progress } from '../worker/protocol';
 import type { StorageClient } from '../worker/storage-client';
-import { type AgentHandle, conversationWith } from './agent-handle';
+import { admittedConversation, type AgentHandle } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
 import { type OnResumed, ReviewDesk } from './reviews/review-desk';
 import { checkTokenLimit } from './scheduling/token-limit';
@@ -103,7 +103,7 @@ export class Agent implements AgentHandle {
   async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {
     checkLength('The message', message.text, this.settings.maxInputChars);
     if (message.text.trim() === '') throw new AgentError('invalid-input', 'The message is empty. Send some text.');
-    holderOf(conversationWith(this, message.caller).audience);
+    checkSpeaker(admittedConversation(this, message.caller).audience);
     const prepare = async (): Promise<RunState> => {
       await checkTokenLimit(this, message.caller);
       return {

@@ -10,6 +10,7 @@ export const LIMITS = {
   waitingTurns: 1_000,
   toolResultChars: 32_000,
   subAgentDepth: 5,
+  groups: 50,
 } as const;
 
 export function formatCount(count: number): string {

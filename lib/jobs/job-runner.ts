@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { AgentError, InternalError, toAgentError } from '../common/agent-error';
 import { Poller } from '../common/poller';
+import { readsGroups } from '../memory/audience';
 import { conversationIn } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import { ModelError } from '../model/model-error';
@@ -165,7 +166,7 @@ export class JobRunner {
         const answer = await model.call({ system, messages, format, background: true, timeoutMs, signal });
         this.onModelAnswered();
         const usage = { ...answer.usage, cachedTokens: answer.cachedTokens };
-        const traced = tracePrompts && { prompt: { system, messages } };
+        const traced = tracePrompts && !readsGroups(report.audience) && { prompt: { system, messages } };
         report.events.push({
           method: 'model.call',
           content: { purpose: job.kind, model: model.name, usage, durationMs: answer.durationMs, ...traced },

@@ -2,7 +2,7 @@ import { formatCount } from '../common/limits';
 import { promptBlock } from '../common/prompt-block';
 import type { MemorySupplied } from './events/event-types';
 
-export type SourceName = 'facts' | 'summary' | 'wishes' | 'graph' | 'recall';
+export type SourceName = 'facts' | 'groupFacts' | 'summary' | 'wishes' | 'graph' | 'recall';
 
 /** Lines that each stand alone, so that a full prompt can keep some of them. */
 export interface LineList {
@@ -20,7 +20,7 @@ export interface Supply {
   text: string;
   supplied: Partial<MemorySupplied>;
   /** The text's lines, and the count in `supplied` that follows them. Without it, the text goes whole or not at all. */
-  list?: LineList & { countedAs: 'facts' };
+  list?: LineList & { countedAs: 'facts' | 'groupFacts' };
   warnings?: string[];
 }
 

@@ -1,8 +1,9 @@
 import { graphSource } from '../graph/select/graph-source';
 import { factsSource } from '../memory/facts/facts-source';
+import { groupFactsSource } from '../memory/facts/group-facts-source';
 import { summarySource } from '../memory/history/summary-source';
 import type { MemorySource } from '../memory/memory-source';
 import { recallSource } from '../memory/recall/recall-source';
 
 /** Every kind of memory that a prompt can hold, in the order in which it stands there. */
-export const MEMORY_SOURCES: MemorySource[] = [factsSource, summarySource, graphSource, recallSource];
+export const MEMORY_SOURCES: MemorySource[] = [factsSource, groupFactsSource, summarySource, graphSource, recallSource];

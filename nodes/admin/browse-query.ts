@@ -1,6 +1,6 @@
 import type { Request } from 'express';
 import { AgentError } from '../../lib/common/agent-error';
-import { callerOf, parseId, parseStoredSessionId } from '../../lib/common/ids';
+import { callerOf, parseId, parseStoredSessionId, sessionOfGroup } from '../../lib/common/ids';
 import { LIMITS } from '../../lib/common/limits';
 import { validator } from '../../lib/common/validator';
 import type { SearchQuery } from '../../lib/memory/browse/browse-types';
@@ -26,8 +26,9 @@ export function pageQueryOf(request: Request): SearchQuery {
 }
 
 /** Whose stored data a query or a body names. A user with no session means that user's own session. */
-export function namedCaller(ids: { sessionId?: unknown; userId?: unknown }): Caller {
-  const sessionId = parseStoredSessionId(ids.sessionId);
+export function namedCaller(ids: { sessionId?: unknown; userId?: unknown; groupId?: unknown }): Caller {
+  const groupId = parseId('The group id', ids.groupId);
+  const sessionId = groupId === null ? parseStoredSessionId(ids.sessionId) : sessionOfGroup(groupId);
   const userId = parseId('The user id', ids.userId);
   if (sessionId === null && userId === null) throw new AgentError('invalid-input', 'Give a sessionId or a userId.');
   return callerOf(sessionId, userId);

@@ -1,9 +1,19 @@
 import type { TurnMessage } from '../../lib/agent/turn/turn-types';
-import { callerOf, parseName, parseSessionId, parseUserId } from '../../lib/common/ids';
+import {
+  amongGroups,
+  callerOf,
+  parseGroups,
+  parseId,
+  parseName,
+  parseSessionId,
+  parseUserId,
+} from '../../lib/common/ids';
 import { validator } from '../../lib/common/validator';
 import { agentOf, type Route } from './route';
 
-const readChat = validator<{ message: string; sessionId?: unknown; userId?: unknown; userName?: unknown }>({
+const readChat = validator<
+  { message: string } & Partial<Record<'sessionId' | 'userId' | 'userName' | 'groupId' | 'groups', unknown>>
+>({
   type: 'object',
   required: ['message'],
   properties: { message: { type: 'string' } },
@@ -14,7 +24,11 @@ function turnMessageOf(body: unknown): TurnMessage {
   const userId = parseUserId('The user id', chat.userId);
   return {
     text: chat.message,
-    caller: callerOf(parseSessionId(chat.sessionId, userId), userId),
+    caller: amongGroups(
+      callerOf(parseSessionId(chat.sessionId, userId), userId),
+      parseId('The group id', chat.groupId),
+      parseGroups('The list of groups', chat.groups),
+    ),
     userName: parseName('The user name', chat.userName),
     quiet: true,
   };

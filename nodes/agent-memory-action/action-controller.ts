@@ -4,7 +4,7 @@ import type { Agent } from '../../lib/agent/agent';
 import { isForgottenCall } from '../../lib/agent/tools/flow-tool';
 import type { Progress } from '../../lib/worker/protocol';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
-import { callerReader } from '../common/caller-reader';
+import { addressSettings, callerReader } from '../common/caller-reader';
 import { type ConfigReader, invalidConfig, oneOfChoices } from '../common/config-reader';
 import { showError } from '../common/configured';
 import { type Exchange, Outlet } from '../common/outlet';
@@ -35,7 +35,7 @@ export class ActionController {
     this.agentNodeId = agentNodeId;
     this.action = config.text('action') && oneOfChoices('action', config.text('action'), ACTION_NAMES);
     this.learn = config.flag('learn');
-    this.readIds = callerReader(RED, node, config.typed('sessionId'), config.typed('userId'));
+    this.readIds = callerReader(RED, node, addressSettings(config));
     this.writeOutput = outputWriter(RED, config.text('output'));
     this.outlet = new Outlet(RED, node);
     node.status({});

@@ -5,12 +5,14 @@ import type { Message } from '../common/typed-property';
 export const TOOL_CALL_PROPERTY = '_agentToolCall';
 
 /** The ids are also where an action node in the tool's flow looks for them by default. */
-export function toolMessage({ input, run, userName }: FlowToolCall, token: string): Message {
+export function toolMessage({ input, run, caller, userName }: FlowToolCall, token: string): Message {
   return {
     payload: structuredClone(input),
     agent: structuredClone(run),
     sessionId: run.sessionId,
     userId: run.userId ?? undefined,
+    ...(run.groupId !== undefined && { groupId: run.groupId }),
+    ...(caller.groups && { groups: [...caller.groups] }),
     userName: userName ?? undefined,
     [TOOL_CALL_PROPERTY]: token,
   };

@@ -4,6 +4,7 @@ import type { StillWaiting } from '../../lib/agent/reviews/review-desk';
 import { findOpenCall } from '../../lib/agent/tools/flow-tool';
 import type { Arrival, RunInfo, RunState, TurnResult } from '../../lib/agent/turn/turn-types';
 import { toAgentError } from '../../lib/common/agent-error';
+import { groupOfSession } from '../../lib/common/ids';
 import type { Model } from '../../lib/model/model';
 import type { OpenMemory } from '../agent-memory/memory-settings';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
@@ -88,9 +89,10 @@ export class AgentController {
   private sendResumed(state: RunState, resume: (arrival: Arrival) => Promise<TurnResult>): void {
     const { node } = this;
     const { caller, metadata, quiet } = state;
+    const groupId = groupOfSession(caller.sessionId);
     const msg: Message = {
       _msgid: this.RED.util.generateId(),
-      sessionId: caller.sessionId,
+      ...(groupId === null ? { sessionId: caller.sessionId } : { groupId }),
       userId: caller.userId ?? undefined,
       metadata,
     };

@@ -4,6 +4,7 @@ import { isRecord } from '../../lib/common/json';
 import { LIMITS } from '../../lib/common/limits';
 import type { Share } from '../../lib/deployment/sharing';
 import { parseExclusiveRelations } from '../../lib/graph/model/relation-types';
+import { checkGroupsAllowed } from '../../lib/memory/audience';
 import type { MemorySettings } from '../agent-memory/memory-settings';
 import { ConfigReader, invalidConfig } from '../common/config-reader';
 import { AGENT_PROPERTIES, SHARE_PROPERTIES } from './properties';
@@ -37,6 +38,9 @@ export function readAgentSettings(
   const agentId = config.text('agentId') || nodeId;
   if (agentId.length > LIMITS.nameChars)
     throw invalidConfig(`"agentId" may have at most ${LIMITS.nameChars} characters.`);
+  const graphScope = config.choice('graphScope');
+  if (config.typed('groupId').value || config.typed('groups').value)
+    checkGroupsAllowed({ scope: memory.stores.scope, graphScope });
   const outputSchema = config.jsonObject('outputSchema');
   const reviewSeconds = Math.min(config.number('reviewTimeout'), 100 * YEAR_SECONDS);
   return {
@@ -54,7 +58,7 @@ export function readAgentSettings(
     reviewTimeoutMs: Math.round(reviewSeconds * 1000),
     memoryTools: config.choice('memoryTools'),
     graphEnabled: config.flag('persistentMemoryEnabled'),
-    graphScope: config.choice('graphScope'),
+    graphScope,
     learn: config.flag('learn'),
     learnFromReplies: config.flag('learnFromReplies'),
     exclusiveRelations: parseExclusiveRelations(config.text('exclusiveRelations')),

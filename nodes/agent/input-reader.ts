@@ -7,7 +7,7 @@ import { isRecord, toJson } from '../../lib/common/json';
 import { checkLength, LIMITS } from '../../lib/common/limits';
 import { toText } from '../../lib/common/text';
 import type { ReviewAnswer } from '../../lib/memory/reviews/reviews';
-import { callerReader } from '../common/caller-reader';
+import { addressSettings, callerReader } from '../common/caller-reader';
 import type { ConfigReader } from '../common/config-reader';
 import { type Message, type TypedProperty, typedProperty } from '../common/typed-property';
 import { AGENT_PROPERTIES } from './properties';
@@ -30,7 +30,7 @@ export class InputReader {
     this.text = typedProperty(RED, node, config.typed('userMessage'));
     this.userName = typedProperty(RED, node, config.typed('userName'));
     this.instruction = typedProperty(RED, node, config.typed('systemInstruction'));
-    this.readIds = callerReader(RED, node, config.typed('sessionId'), config.typed('userId'));
+    this.readIds = callerReader(RED, node, addressSettings(config));
   }
 
   async read(msg: Message): Promise<AgentInput> {

@@ -77,5 +77,7 @@ export const proposing = <P extends Property>(property: P, proposed: unknown): P
 export const ADDRESS_PROPERTIES = {
   sessionId: typed('auto', '', { required: true }),
   userId: typed('msg', 'userId'),
+  groupId: typed('msg'),
+  groups: typed('msg'),
   output: text('payload'),
 };

@@ -1,5 +1,7 @@
 import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
 import { isRecord } from '../../common/json';
+import { speakerLabel } from '../../common/member-label';
+import { asData } from '../../common/prompt-block';
 import type { EventBody, EventContents, ModelPart } from '../../memory/events/event-types';
 import type { PastTurn } from '../../memory/history/history';
 import { gapMark } from './time-marks';
@@ -34,7 +36,9 @@ export function replayTurn(events: EventBody[]): ModelMessage[] {
   const responses = events.flatMap((event) => (event.method === 'tool.response' ? [event.content] : []));
   return events.flatMap((event): ModelMessage[] => {
     if (event.method === 'agent.request') {
-      const { name, text } = event.content;
+      const name = speakerLabel(event.content);
+      // In a group, a new line could pose as another member's.
+      const text = event.content.member === undefined ? event.content.text : asData(event.content.text);
       return [{ role: 'user', content: name ? `${name}: ${text}` : text }];
     }
     if (event.method === 'agent.response') return [{ role: 'assistant', content: event.content.text }];

@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/agent-error';
 import { sharedOwners } from '../../deployment/graph-access';
+import { type Audience, readsGroups } from '../../memory/audience';
 import type { MemoryBlock, SourceName } from '../../memory/memory-block';
 import type { MemoryQuery, Outdating, SourceQuery } from '../../memory/memory-source';
 import type { TurnMemory } from '../../worker/operations/load-memory';
@@ -12,10 +13,11 @@ export function recalls({ settings }: AgentHandle): boolean {
   return settings.recallEnabled && settings.context !== 'none';
 }
 
-function sourcesOf(agent: AgentHandle): SourceName[] {
+function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] {
   const { context, graphEnabled } = agent.settings;
   const isOn: Record<SourceName, boolean> = {
-    facts: true,
+    facts: audience.groupId === null,
+    groupFacts: readsGroups(audience),
     summary: context === 'summary',
     wishes: graphEnabled,
     graph: graphEnabled,
@@ -29,8 +31,9 @@ export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Ques
   const { model, fallbackModel } = agent;
   const { context, contextSize, memoryBudget } = agent.settings;
   const messages = { full: Infinity, summary: Infinity, lastn: contextSize, none: 0 }[context];
+  const conversation = conversationWith(agent, caller);
   return {
-    ...conversationWith(agent, caller),
+    ...conversation,
     query: text,
     speaker: { userId: caller.userId, name: userName },
     history: {
@@ -38,7 +41,7 @@ export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Ques
       chars: Math.max(model.promptChars, fallbackModel?.promptChars ?? 0),
       grows: model.promptCache && context === 'lastn',
     },
-    sources: sourcesOf(agent),
+    sources: sourcesOf(agent, conversation.audience),
     budget: memoryBudget,
     graphTool: agent.settings.graphTool,
   };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { AgentError, ForgottenError } from '../../common/agent-error';
+import type { Caller } from '../../common/ids';
 import type { Json } from '../../common/json';
 import type { RunInfo, TurnMessage } from '../turn/turn-types';
 import type { UserSchema } from './user-schema';
@@ -17,6 +18,7 @@ export interface FlowToolSettings {
 export interface FlowToolCall {
   input: Json;
   run: RunInfo;
+  caller: Caller;
   userName: TurnMessage['userName'];
   heldSessions: string[];
   signal: AbortSignal;
@@ -24,6 +26,7 @@ export interface FlowToolCall {
 
 interface OpenCall {
   tool: FlowTool;
+  caller: Caller;
   heldSessions: string[];
   resolve(output: string): void;
   reject(error: unknown): void;
@@ -51,7 +54,7 @@ export class FlowTool {
   ) {}
 
   call(call: FlowToolCall): Promise<string> {
-    const { signal, heldSessions } = call;
+    const { signal, heldSessions, caller } = call;
     const { timeoutMs } = this.settings;
     const token = randomUUID();
     return new Promise((resolve, reject) => {
@@ -74,7 +77,7 @@ export class FlowTool {
         timeoutMs,
       );
       signal.addEventListener('abort', abort);
-      openCalls.set(token, { tool: this, heldSessions, resolve: closing(resolve), reject: fail });
+      openCalls.set(token, { tool: this, caller, heldSessions, resolve: closing(resolve), reject: fail });
       this.emit(call, token);
     });
   }

@@ -25,6 +25,8 @@ export interface OfferedTool {
   parameters: UserSchema;
   /** It works on the agent's own memory: such calls run in order, and the graph learns nothing from them. */
   isMemoryTool?: boolean;
+  /** Its result may hold what other members of a group said, which `forget` could not find in this turn's events. */
+  quotesOthers?: boolean;
   approval?: boolean;
   run(input: Json, turn: TurnContext): Promise<ToolOutcome>;
   resume?(subRun: RunState, answers: Answers, turn: TurnContext): Promise<ToolOutcome>;

@@ -86,9 +86,17 @@ function planWaitingCall(waiting: WaitingCall, answers: Answers, toolbox: Toolbo
   return { call: { ...call, input }, tool, run: async () => note + String(await tool.run(input, turn)) };
 }
 
-function respond({ journal }: TurnContext, { step, callId, tool }: ToolCall, text: string, failed: boolean): string {
+function respond(
+  { journal }: TurnContext,
+  { step, callId, tool }: ToolCall,
+  text: string,
+  failed: boolean,
+  isKept = true,
+): string {
   const output = cutWithMarker(text, LIMITS.toolResultChars);
-  journal.add({ method: 'tool.response', content: { step, callId, tool, output, ...(failed && { failed }) } });
+  const content = { step, callId, tool, output, ...(failed && { failed }) };
+  if (isKept) journal.add({ method: 'tool.response', content });
+  else journal.addUnkept({ method: 'tool.response', content });
   return output;
 }
 
@@ -105,7 +113,7 @@ async function perform(
       state.waiting.push({ ...call, toolId: tool.id, subRun: outcome.subRun });
       return outcome.reviews;
     }
-    const text = respond(turn, call, outcome, false);
+    const text = respond(turn, call, outcome, false, !tool.quotesOthers);
     if (!tool.isMemoryTool) state.toolResults.push({ tool: call.tool, text });
   } catch (error) {
     turn.signal.throwIfAborted();

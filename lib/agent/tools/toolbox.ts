@@ -1,5 +1,6 @@
 import { AgentError } from '../../common/agent-error';
-import type { AgentHandle } from '../agent-handle';
+import type { Caller } from '../../common/ids';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { TurnResult } from '../turn/turn-types';
 import type { FlowTool } from './flow-tool';
 import { memoryTools } from './memory/memory-tools';
@@ -23,7 +24,14 @@ function offerFlowTool(agent: AgentHandle, { settings }: FlowTool): OfferedTool 
     approval,
     description: describedAs(label, description) || label,
     run(input, { journal, heldSessions, signal }) {
-      const call = { input, run: journal.info, userName: journal.state.userName, heldSessions, signal };
+      const call = {
+        input,
+        run: journal.info,
+        caller: journal.state.caller,
+        userName: journal.state.userName,
+        heldSessions,
+        signal,
+      };
       return stillThere(agent.findTool(nodeId)).call(call);
     },
   };
@@ -72,8 +80,8 @@ function offerSubAgent(agent: AgentHandle, { placement: { nodeId }, settings }: 
 }
 
 /** The agent's tools as deployed now, under valid and distinct names. */
-export function toolboxOf(agent: AgentHandle, warn: (message: string) => void): Toolbox {
-  const toolbox = memoryTools(agent);
+export function toolboxOf(agent: AgentHandle, caller: Caller, warn: (message: string) => void): Toolbox {
+  const toolbox = memoryTools(agent, conversationWith(agent, caller).audience);
   const missing = (what: string, id: string): void =>
     warn(`The ${what} "${id}" is not running and was left out. Enable or mend it, or take it off the agent's list.`);
   for (const id of agent.settings.toolIds) {

@@ -1,10 +1,14 @@
 import type { AgentError } from '../../common/agent-error';
+import { groupOfSession } from '../../common/ids';
+import { memberOf } from '../../common/member-label';
 import type { EventBody, TimedEvent } from '../../memory/events/event-types';
 import type { Pause } from '../../memory/reviews/reviews';
 import type { Lease } from '../../storage/leases';
 import type { FollowUp, TurnCommit } from '../../worker/operations/turn-operations';
 import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { RunInfo, RunState } from './turn-types';
+
+const NOT_KEPT = '(The result was not kept, because it may quote other members of a group.)';
 
 function shapesMessages(event: EventBody): boolean {
   if (event.method === 'model.call') return event.content.parts !== undefined;
@@ -26,10 +30,13 @@ export class RunJournal {
 
   get info(): RunInfo {
     const { runId, caller, metadata, iterations, usage, model, finishReason, warnings = [] } = this.state;
+    const groupId = groupOfSession(caller.sessionId);
     return {
       id: this.agent.settings.memory.agentId,
       runId,
-      ...caller,
+      sessionId: caller.sessionId,
+      userId: caller.userId,
+      ...(groupId !== null && { groupId }),
       metadata,
       iterations,
       usage: { cachedTokens: 0, ...usage },
@@ -44,6 +51,12 @@ export class RunJournal {
     if (!shapesMessages(event)) return;
     const kept = event.method === 'model.call' ? { ...event, content: { ...event.content, prompt: undefined } } : event;
     this.state.transcript.push(kept);
+  }
+
+  /** The result reaches this turn's later steps, and the log only says that there was one. */
+  addUnkept(event: EventBody & { method: 'tool.response' }): void {
+    this.pending.push({ ...event, content: { ...event.content, output: NOT_KEPT }, time: new Date().toISOString() });
+    this.state.transcript.push(event);
   }
 
   /** Each warning is recorded once in a run. */
@@ -97,4 +110,12 @@ export class RunJournal {
     this.writing = result.catch(() => {});
     return result;
   }
+}
+
+/** The event that opens a turn. */
+export function requestEvent({ text, userName, caller, callerRunId }: RunState): EventBody {
+  return {
+    method: 'agent.request',
+    content: { text, name: userName ?? undefined, member: memberOf(caller), callerRunId },
+  };
 }

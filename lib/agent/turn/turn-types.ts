@@ -7,6 +7,7 @@ import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
 export interface RunInfo extends Caller {
   id: string;
   runId: string;
+  groupId?: string;
   metadata?: Json;
   iterations: number;
   usage: Required<CallUsage>;

@@ -4,10 +4,11 @@ import type { Json } from '../../common/json';
 import { LIMITS } from '../../common/limits';
 import { cutWithMarker } from '../../common/text';
 import { extractionJobs } from '../../jobs/learning/extraction-jobs';
+import { readsGroups } from '../../memory/audience';
 import type { ModelPart } from '../../memory/events/event-types';
 import type { ReviewRequest } from '../../memory/reviews/reviews';
 import type { ModelAnswer } from '../../model/model-types';
-import type { AgentHandle } from '../agent-handle';
+import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { Toolbox } from '../tools/offered-tool';
 import { resumeCalls, runCalls, storableInput } from '../tools/tool-step';
 import { toolboxOf } from '../tools/toolbox';
@@ -56,7 +57,7 @@ export class Turn {
   }
 
   private toolbox(): Toolbox {
-    return toolboxOf(this.agent, (message) => this.setup.journal.warn(message));
+    return toolboxOf(this.agent, this.setup.journal.state.caller, (message) => this.setup.journal.warn(message));
   }
 
   /** `isFinal` ignores any tool call. */
@@ -83,6 +84,8 @@ export class Turn {
         ? [{ step, callId: part.toolCallId, tool: part.toolName, input: part.input }]
         : [],
     );
+    // A copy of what other members said would outlast their `forget`.
+    const isTraced = settings.tracePrompts && !readsGroups(conversationWith(this.agent, state.caller).audience);
     journal.add({
       method: 'model.call',
       content: {
@@ -93,7 +96,7 @@ export class Turn {
         durationMs,
         memory: supplied,
         ...(calls.length > 0 && { parts }),
-        ...(settings.tracePrompts && { prompt: { system, messages: messages as Json[] } }),
+        ...(isTraced && { prompt: { system, messages: messages as Json[] } }),
       },
     });
     return { ...answer, calls, isMarkup };

@@ -1,5 +1,6 @@
 import { AgentError } from '../../common/agent-error';
 import { localDay } from '../../common/local-day';
+import { speakerLabel } from '../../common/member-label';
 import { asData, promptBlock } from '../../common/prompt-block';
 import { cutWithMarker } from '../../common/text';
 import type { TimedEvent } from '../../memory/events/event-types';
@@ -28,7 +29,7 @@ function lineOf(event: TimedEvent, maxChars: number): string[] {
     return [asData(`Tool ${event.content.tool}: ${cutWithMarker(event.content.output, MAX_TOOL_RESULT_CHARS)}`)];
   }
   if (event.method !== 'agent.request' && event.method !== 'agent.response') return [];
-  const { name, text } = event.content;
+  const [name, { text }] = [speakerLabel(event.content), event.content];
   const role = event.method === 'agent.request' ? 'User' : 'Assistant';
   return [asData(`${localDay(event.time)} ${name ? `${role} (${name})` : role}: ${cutWithMarker(text, maxChars)}`)];
 }

@@ -43,7 +43,8 @@ export async function browseTurns(
   const ofStore = db.selectFrom('_am_turns').where('store', '=', memory.eventsStore);
   let select = ofStore.where('agent_id', '=', memory.agentId).where('session_id', '=', audience.history.sessionId);
   const { userId } = audience.history;
-  if (distinctionsOf(memory).historyByUser) select = select.where('user_id', userId === null ? 'is' : '=', userId);
+  if (distinctionsOf(memory).historyByUser && audience.groupId === null)
+    select = select.where('user_id', userId === null ? 'is' : '=', userId);
   if (query.runId !== undefined) {
     select = select.where('position', '<=', ofStore.select('position').where('run_id', '=', query.runId));
   }

@@ -19,6 +19,7 @@ export interface GraphSupplied {
 /** Counts and ids only: a trace must not keep a second copy of text that `forget` would have to find. */
 export interface MemorySupplied {
   facts: number;
+  groupFacts?: number;
   summary: boolean;
   historyMessages: number;
   graphs: GraphSupplied[];
@@ -35,7 +36,14 @@ interface ToolCallRef {
 
 export interface EventContents {
   /** `imported` marks messages added by a flow; `callerRunId`, the orchestrator's run of a sub-agent's turn. */
-  'agent.request': { text: string; name?: string; imported?: true; callerRunId?: string };
+  'agent.request': {
+    text: string;
+    name?: string;
+    /** In a group, the speaker's tag. */
+    member?: string;
+    imported?: true;
+    callerRunId?: string;
+  };
   'agent.response': {
     text: string;
     name?: string;

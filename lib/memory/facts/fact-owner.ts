@@ -5,9 +5,11 @@ import type { MemoryRef } from '../memory-ref';
 
 export type FactOwner = Pick<FactRow, 'agent_id' | 'scope' | 'session_id' | 'user_id'>;
 
-export function factOwner(memory: MemoryRef, audience: Audience): FactOwner {
+/** In a group, a fact is its member's, or with `forGroup` everyone's. */
+export function factOwner(memory: MemoryRef, audience: Audience, forGroup = false): FactOwner {
   const { scope, id } = holderOf(audience);
-  return { agent_id: memory.agentId, scope, session_id: '', user_id: '', [`${scope}_id`]: id };
+  const member = audience.groupId === null || forGroup ? '' : (audience.caller.userId ?? '');
+  return { agent_id: memory.agentId, scope, session_id: '', user_id: member, [`${scope}_id`]: id };
 }
 
 /** A summary belongs to one history, whatever the scope. */

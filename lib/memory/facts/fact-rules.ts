@@ -5,6 +5,8 @@ import { findCredential, maskSecrets } from '../../common/secrets';
 
 export const SUMMARY_KEY = '__summary';
 export const USAGE_KEY = '__usage';
+/** What a group's member last called themselves. */
+export const NAME_KEY = '__name';
 
 export interface Fact {
   key: string;
@@ -16,6 +18,7 @@ export interface FactInput {
   key: string;
   kind?: string | null;
   value: unknown;
+  forGroup?: boolean;
 }
 
 export function isHiddenKey(key: string): boolean {

@@ -6,7 +6,7 @@ import type { Json } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
 import type { Storage } from '../../storage/storage';
 import type { Db, FactRow } from '../../storage/tables';
-import type { Audience } from '../audience';
+import { type Audience, checkSpeaker } from '../audience';
 import { factsTable, type MemoryRef } from '../memory-ref';
 import { type FactOwner, factOwner, ownedBy, summaryOwner } from './fact-owner';
 import { checkFact, type Fact, type FactInput, SUMMARY_KEY, USAGE_KEY } from './fact-rules';
@@ -87,36 +87,58 @@ export async function setFacts(
   audience: Audience,
   inputs: FactInput[],
 ): Promise<Fact[]> {
-  const owner = factOwner(memory, audience);
   const facts = inputs.map((input) => checkFact(input, memory.redactSecrets));
-  const distinct = [...new Map(facts.map((fact) => [fact.key, fact])).values()];
-  if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
-  await lockFacts(storage, tx, memory, owner);
-  for (const alike of groupBy(distinct, ({ key }) => key === SUMMARY_KEY).values()) {
-    await putFacts(tx, memory, ownerOfKey(memory, audience, alike[0]?.key ?? ''), alike, audience.caller.userId);
+  const owned = facts.map((fact, index) => ({
+    fact,
+    owner: ownerOfKey(memory, audience, fact.key, inputs[index]?.forGroup),
+  }));
+  if (inputs.some(({ forGroup }) => !forGroup)) checkSpeaker(audience);
+  // Always the same lock first, whichever owners follow.
+  await lockFacts(storage, tx, memory, factOwner(memory, audience));
+  for (const ofOwner of groupBy(owned, ({ owner }) => JSON.stringify(owner)).values()) {
+    const [{ owner }] = ofOwner as [(typeof owned)[number]];
+    const distinct = [...new Map(ofOwner.map(({ fact }) => [fact.key, fact])).values()];
+    if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
+    await putFacts(tx, memory, owner, distinct, audience.caller.userId);
+    const { count } = await tx
+      .selectFrom(factsTable(memory))
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where(ownedBy(owner))
+      .where('key', 'not in', [SUMMARY_KEY, USAGE_KEY])
+      .executeTakeFirstOrThrow();
+    if (count > LIMITS.factsInScope) throw tooManyFacts();
   }
-  const { count } = await tx
-    .selectFrom(factsTable(memory))
-    .select((eb) => eb.fn.countAll<number>().as('count'))
-    .where(ownedBy(owner))
-    .where('key', 'not in', [SUMMARY_KEY, USAGE_KEY])
-    .executeTakeFirstOrThrow();
-  if (count > LIMITS.factsInScope) throw tooManyFacts();
   return facts;
 }
 
-function ownerOfKey(memory: MemoryRef, audience: Audience, key: string): FactOwner {
-  return (key === SUMMARY_KEY ? summaryOwner : factOwner)(memory, audience);
+function ownerOfKey(memory: MemoryRef, audience: Audience, key: string, forGroup = false): FactOwner {
+  if (forGroup && audience.groupId === null) {
+    throw new AgentError('invalid-input', '"forGroup" is for a message from a group, and this one has no groupId.');
+  }
+  return key === SUMMARY_KEY ? summaryOwner(memory, audience) : factOwner(memory, audience, forGroup);
 }
 
-export function getFact(db: Db, memory: MemoryRef, audience: Audience, key: string): Promise<Fact | null> {
-  return readFact(db, memory, ownerOfKey(memory, audience, key), key);
+export function getFact(
+  db: Db,
+  memory: MemoryRef,
+  audience: Audience,
+  key: string,
+  forGroup = false,
+): Promise<Fact | null> {
+  return readFact(db, memory, ownerOfKey(memory, audience, key, forGroup), key);
 }
 
-export async function deleteFact(db: Db, memory: MemoryRef, audience: Audience, key: string): Promise<boolean> {
+export async function deleteFact(
+  db: Db,
+  memory: MemoryRef,
+  audience: Audience,
+  key: string,
+  forGroup = false,
+): Promise<boolean> {
+  if (!forGroup) checkSpeaker(audience);
   const { numDeletedRows } = await db
     .deleteFrom(factsTable(memory))
-    .where(ownedBy(ownerOfKey(memory, audience, key)))
+    .where(ownedBy(ownerOfKey(memory, audience, key, forGroup)))
     .where('key', '=', key)
     .executeTakeFirst();
   return numDeletedRows > 0;

@@ -1,10 +1,12 @@
+import { batchesOf } from '../../common/batches';
 import type { EventContents, MemoryEvent, NewEvent } from '../../memory/events/event-types';
 import { type EventQuery, eventsOf, listEvents } from '../../memory/events/events';
 import type { Fact, FactInput } from '../../memory/facts/fact-rules';
 import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/facts';
+import { type GroupFact, readGroupFacts } from '../../memory/facts/group-facts';
 import { historyTurns, readTurns } from '../../memory/history/history';
 import { deleteSummary } from '../../memory/history/summary';
-import type { Conversation, MemoryRef } from '../../memory/memory-ref';
+import { type Conversation, eventsTable, type MemoryRef } from '../../memory/memory-ref';
 import {
   abandonRun,
   answerReview,
@@ -25,6 +27,8 @@ const MAX_KEYS_IN_EVENT = 20;
 /** `turn` is set when the model makes the change: it then needs the turn's lease, and joins the turn's trace. */
 export type FactChange = Conversation & { turn?: { lease: Lease; runId: string } };
 
+type FactKey = { key: string; forGroup?: boolean };
+
 function changeFacts<T>(
   storage: Storage,
   change: FactChange,
@@ -44,6 +48,26 @@ function changeFacts<T>(
 export interface AddedMessages extends Conversation {
   events: NewEvent[];
   followUp: FollowUp;
+  /** Some of the events may be stored already. */
+  hasGivenIds: boolean;
+}
+
+async function withoutStored(tx: Db, added: AddedMessages): Promise<AddedMessages> {
+  const stored = new Set<string>();
+  for (const ids of batchesOf(
+    added.events.flatMap(({ id }) => id ?? []),
+    500,
+  )) {
+    for (const { id } of await tx.selectFrom(eventsTable(added.memory)).select('id').where('id', 'in', ids).execute())
+      stored.add(id);
+  }
+  const events = added.events.filter(({ id }) => !stored.has(id ?? ''));
+  const runIds = new Set(events.map(({ runId }) => runId));
+  return {
+    ...added,
+    events,
+    followUp: { ...added.followUp, jobs: added.followUp.jobs.filter(({ runId }) => runIds.has(runId)) },
+  };
 }
 
 /** A flow often adds a question and its answer in two steps. They still make one turn. */
@@ -69,16 +93,19 @@ export const memoryOperations = {
     );
   },
 
-  deleteFact: (storage: Storage, change: FactChange & { key: string }): Promise<boolean> =>
+  deleteFact: (storage: Storage, change: FactChange & FactKey): Promise<boolean> =>
     changeFacts(storage, change, { keys: [change.key], deleted: true }, (tx) =>
-      deleteFact(tx, change.memory, change.audience, change.key),
+      deleteFact(tx, change.memory, change.audience, change.key, change.forGroup),
     ),
 
-  getFact: (storage: Storage, { memory, audience, key }: Conversation & { key: string }): Promise<Fact | null> =>
-    getFact(storage.db, memory, audience, key),
+  getFact: (storage: Storage, { memory, audience, key, forGroup }: Conversation & FactKey): Promise<Fact | null> =>
+    getFact(storage.db, memory, audience, key, forGroup),
 
   listFacts: (storage: Storage, { memory, audience, hidden }: Conversation & { hidden: boolean }): Promise<Fact[]> =>
     listFacts(storage.db, memory, audience, hidden),
+
+  groupFacts: (storage: Storage, { memory, audience, key }: Conversation & { key?: string }): Promise<GroupFact[]> =>
+    readGroupFacts(storage.db, memory, audience, { key }),
 
   listEvents: (storage: Storage, request: Conversation & EventQuery): Promise<MemoryEvent[]> =>
     listEvents(storage.db, request.memory, request.audience, request),
@@ -87,8 +114,10 @@ export const memoryOperations = {
   addMessages: (storage: Storage, { sessions }: { memory: MemoryRef; sessions: AddedMessages[] }): Promise<void> =>
     storage.transaction(async (tx) => {
       for (const session of sessions) {
-        await record(storage, tx, session, await joinOpenTurn(tx, session));
-        await queueFollowUp(storage, tx, session, session.followUp);
+        const fresh = session.hasGivenIds ? await withoutStored(tx, session) : session;
+        if (fresh.events.length === 0) continue;
+        await record(storage, tx, fresh, await joinOpenTurn(tx, fresh));
+        await queueFollowUp(storage, tx, fresh, fresh.followUp);
       }
     }),
 

@@ -1,7 +1,14 @@
 import { AgentError } from '../../../common/agent-error';
 import type { Json } from '../../../common/json';
+import { readsGroups } from '../../../memory/audience';
+import { ownerLabel } from '../../../memory/facts/fact-owner-label';
 import { isHiddenKey } from '../../../memory/facts/fact-rules';
 import { fromLevel, type MemoryTool, targetOf } from './memory-tool';
+
+const FOR_GROUP = {
+  type: 'boolean',
+  description: "True for a fact of the whole group. Otherwise it is the speaker's own",
+};
 
 function visible(key: string): string {
   if (isHiddenKey(key))
@@ -17,16 +24,31 @@ export const readTool: MemoryTool<{ key?: string }> = {
   isOffered: fromLevel('read'),
   async run(agent, { key }, turn) {
     const whose = targetOf(agent, turn);
-    const facts = key
-      ? [await agent.client.call('getFact', { ...whose, key: visible(key) })].filter((fact) => fact !== null)
-      : await agent.client.call('listFacts', { ...whose, hidden: false });
-    turn.journal.add({ method: 'memory.read', content: { key, found: facts.length } });
-    const found = facts.map((fact) => ({ ...fact }));
-    return key ? (found[0] ?? `No fact has the key "${key}".`) : found;
+    const { audience } = whose;
+    const own =
+      audience.groupId !== null
+        ? []
+        : key
+          ? [await agent.client.call('getFact', { ...whose, key: visible(key) })].filter((fact) => fact !== null)
+          : await agent.client.call('listFacts', { ...whose, hidden: false });
+    const ofGroups = readsGroups(audience)
+      ? await agent.client.call('groupFacts', { ...whose, key: key || undefined })
+      : [];
+    const found = [
+      ...own.map((fact) => ({ ...fact })),
+      ...ofGroups.map((fact) => ({
+        of: ownerLabel(fact, audience),
+        key: fact.key,
+        kind: fact.kind,
+        value: fact.value,
+      })),
+    ];
+    turn.journal.add({ method: 'memory.read', content: { key, found: found.length } });
+    return !key || found.length > 1 ? found : (found[0] ?? `No fact has the key "${key}".`);
   },
 };
 
-export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string }> = {
+export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string; forGroup?: boolean }> = {
   name: 'memory_write',
   description:
     'Store a lasting fact, such as a name or a preference, so that you know it later. Writing a key again replaces its value. Never store passwords or keys.',
@@ -40,22 +62,29 @@ export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string }> 
     },
     kind: { type: 'string', description: 'Such as profile, preference or fact' },
   },
+  inGroup: { forGroup: FOR_GROUP },
   required: ['key', 'value'],
   isOffered: fromLevel('write'),
-  async run(agent, { key, value, kind }, turn) {
-    await agent.client.call('setFacts', { ...targetOf(agent, turn), facts: [{ key: visible(key), value, kind }] });
+  onlyConfirms: true,
+  async run(agent, { key, value, kind, forGroup }, turn) {
+    await agent.client.call('setFacts', {
+      ...targetOf(agent, turn),
+      facts: [{ key: visible(key), value, kind, forGroup }],
+    });
     return `Stored "${key}".`;
   },
 };
 
-export const deleteTool: MemoryTool<{ key: string }> = {
+export const deleteTool: MemoryTool<{ key: string; forGroup?: boolean }> = {
   name: 'memory_delete',
   description: 'Delete a stored fact by its key.',
   properties: { key: { type: 'string' } },
+  inGroup: { forGroup: FOR_GROUP },
   required: ['key'],
   isOffered: fromLevel('delete'),
-  async run(agent, { key }, turn) {
-    const existed = await agent.client.call('deleteFact', { ...targetOf(agent, turn), key: visible(key) });
+  onlyConfirms: true,
+  async run(agent, { key, forGroup }, turn) {
+    const existed = await agent.client.call('deleteFact', { ...targetOf(agent, turn), key: visible(key), forGroup });
     return existed ? `Deleted "${key}".` : `No fact has the key "${key}".`;
   },
 };

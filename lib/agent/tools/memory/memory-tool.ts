@@ -8,7 +8,11 @@ export interface MemoryTool<Input = never> {
   name: string;
   description: string;
   properties: JsonObject;
+  /** Further properties in a group turn. */
+  inGroup?: JsonObject;
   required: string[];
+  /** Its result holds nothing from memory. */
+  onlyConfirms?: boolean;
   isOffered(agent: AgentHandle): boolean;
   run(agent: AgentHandle, input: Input, turn: TurnContext): Promise<Json>;
 }

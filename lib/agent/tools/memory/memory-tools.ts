@@ -1,3 +1,5 @@
+import type { JsonObject } from '../../../common/json';
+import { type Audience, readsGroups } from '../../../memory/audience';
 import type { AgentHandle } from '../../agent-handle';
 import type { OfferedTool, Toolbox } from '../offered-tool';
 import { UserSchema } from '../user-schema';
@@ -7,15 +9,19 @@ import { searchTool } from './search-tool';
 
 const MEMORY_TOOLS: MemoryTool[] = [readTool, writeTool, deleteTool, searchTool];
 
-const schemas = new Map<MemoryTool, UserSchema>();
+const schemas = new Map<JsonObject, UserSchema>();
 
-function offer(agent: AgentHandle, tool: MemoryTool): OfferedTool {
+function offer(agent: AgentHandle, tool: MemoryTool, audience: Audience): OfferedTool {
   const { name, description, properties, required } = tool;
-  const parameters = schemas.get(tool) ?? new UserSchema(name, { type: 'object', properties, required });
-  schemas.set(tool, parameters);
+  const variant = (audience.groupId !== null && tool.inGroup) || properties;
+  const parameters =
+    schemas.get(variant) ??
+    new UserSchema(name, { type: 'object', properties: { ...properties, ...variant }, required });
+  schemas.set(variant, parameters);
   return {
     id: name,
     isMemoryTool: true,
+    quotesOthers: readsGroups(audience) && !tool.onlyConfirms,
     description,
     parameters,
     async run(input, turn) {
@@ -25,6 +31,8 @@ function offer(agent: AgentHandle, tool: MemoryTool): OfferedTool {
   };
 }
 
-export function memoryTools(agent: AgentHandle): Toolbox {
-  return new Map(MEMORY_TOOLS.filter((tool) => tool.isOffered(agent)).map((tool) => [tool.name, offer(agent, tool)]));
+export function memoryTools(agent: AgentHandle, audience: Audience): Toolbox {
+  return new Map(
+    MEMORY_TOOLS.filter((tool) => tool.isOffered(agent)).map((tool) => [tool.name, offer(agent, tool, audience)]),
+  );
 }
