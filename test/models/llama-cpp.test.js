@@ -5,6 +5,7 @@ const { checkFirstExample } = require('./support/example-check');
 const { addLongHistory, checkOverflow } = require('./support/overflow-checks');
 const { KEY, promptOf, RealAgent } = require('./support/real-agent');
 const { LLAMA_CPP, LLAMA_CPP_ANTHROPIC, once } = require('./support/routes');
+const { assertFailedTurn, assertFinding, checkSettings } = require('./support/settings-checks');
 const { checkCancel, checkStructuredOutput, checkToolCall, checkTurns, STORY } = require('./support/turn-checks');
 const { useRealServer } = require('./support/use-real-server');
 
@@ -65,6 +66,16 @@ describe('llama.cpp', function () {
         });
       });
 
+      checkSettings(agent, SERVER.contextTokens);
+
+      it('names a wrong key, though the server lists its models to anyone', async () => {
+        await assertFinding(agent, { apiKey: 'a-wrong-key' }, 'key', /API key/);
+        await assertFailedTurn(agent, { apiKey: 'a-wrong-key' }, /API key/, /key/);
+      });
+
+      it('names a wrong model in the Test, though the server answers to any name', () =>
+        assertFinding(agent, { model: 'smollm3' }, 'model', /smollm2-135m/));
+
       checkFirstExample(agent);
       checkOutage(agent);
     });
@@ -79,6 +90,9 @@ describe('llama.cpp', function () {
 
   describe('with a template that demands alternating roles', () => {
     const agent = new RealAgent(LLAMA_CPP, useRealServer({ ...SERVER, template: 'alternating' }), () => rig);
+
+    it('says in the Test that tools do not work, which the server drops in silence', () =>
+      assertFinding(agent, {}, 'tools', /tools/));
 
     for (const roles of [
       ['user', 'user'],

@@ -5,6 +5,7 @@ const { checkFirstExample } = require('./support/example-check');
 const { addLongHistory, checkOverflow } = require('./support/overflow-checks');
 const { RealAgent } = require('./support/real-agent');
 const { OLLAMA, OLLAMA_ANTHROPIC, OLLAMA_COMPATIBLE } = require('./support/routes');
+const { assertFailedTurn, assertFinding, checkSettings } = require('./support/settings-checks');
 const { checkCancel, checkStructuredOutput, checkToolCall, checkTurns, STORY } = require('./support/turn-checks');
 const { useRealServer } = require('./support/use-real-server');
 
@@ -35,6 +36,13 @@ describe('Ollama', function () {
       checkSummary(agent);
       checkExtraction(agent);
       checkCancel(agent);
+      checkSettings(agent, 8192);
+
+      it('names a wrong model', async () => {
+        await assertFinding(agent, { model: 'smollm3' }, 'model', /ollama pull|smollm2-135m/);
+        await assertFailedTurn(agent, { model: 'smollm3' }, /smollm3.*(pull|name)/, /model/);
+      });
+
       checkFirstExample(agent);
       checkOutage(agent);
       checkOverflow(agent, 1024, { contextTokens: 1024 });
@@ -60,6 +68,8 @@ describe('Ollama', function () {
 
   describe('with a template that knows no tools', () => {
     const agent = new RealAgent(OLLAMA, useRealServer(SERVER), () => rig);
+
+    it('says so in the Test', () => assertFinding(agent, {}, 'tools', /tools/));
 
     it('says that the model cannot call tools, and what to do', async () => {
       await agent.reset({ agent: { memoryTools: 'write' } });

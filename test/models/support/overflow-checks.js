@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { eventually } = require('#harness/eventually');
 const { assertError } = require('#support/use-rig');
 const { filler, promptOf } = require('./real-agent');
 
@@ -26,6 +27,7 @@ function checkOverflow(agent, contextTokens, model = {}) {
   it('refuses a message that is larger than the context, and goes on afterwards', async () => {
     await agent.reset({ model });
     assertError(await agent.rig.send(filler(contextTokens * 1.2)), 'model-error', /context/i);
+    await eventually(() => assert.match(agent.statuses.join('\n'), /context|too long/i));
     await agent.rig.say('Name a city.');
   });
 }
