@@ -1,6 +1,7 @@
 import type { Share } from '../deployment/sharing';
 import type { GraphScope } from '../memory/audience';
 import type { MemoryRef } from '../memory/memory-ref';
+import type { MeaningModels } from '../model/meaning/meaning-models';
 import type { UserSchema } from './tools/user-schema';
 
 export interface AgentSettings {
@@ -8,6 +9,7 @@ export interface AgentSettings {
   description: string;
   memory: MemoryRef;
   retentionDays: number;
+  meaningModels: MeaningModels;
   whenBusy: 'queue' | 'latest' | 'reject';
   context: 'full' | 'summary' | 'lastn' | 'none';
   contextSize: number;
@@ -34,6 +36,7 @@ export interface AgentSettings {
   memoryBudget: number;
   toolIds: string[];
   subAgentIds: string[];
+  mcpServerIds: string[];
   outputSchema: UserSchema | null;
   tracePrompts: boolean;
 }

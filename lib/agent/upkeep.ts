@@ -2,6 +2,7 @@ import { DAY_MS } from '../common/parse-time';
 import { Poller } from '../common/poller';
 import type { Deployment } from '../deployment/deployment';
 import { writableOwnerIds } from '../deployment/graph-access';
+import { Indexer } from '../jobs/embedding/indexer';
 import { JobRunner } from '../jobs/job-runner';
 import type { JobPause } from '../jobs/outage';
 import type { Model } from '../model/model';
@@ -22,6 +23,7 @@ export interface UpkeepOptions {
 /** What an agent does between turns: its jobs and its retention. */
 export class Upkeep {
   readonly jobs: JobRunner;
+  readonly indexer: Indexer;
   private readonly retention: Poller;
   private readonly revocation: Poller;
 
@@ -44,6 +46,14 @@ export class Upkeep {
       onPause,
       warn: (message) => agent.warn(message),
     });
+    this.indexer = new Indexer({
+      client,
+      memory: settings.memory,
+      model: settings.meaningModels.embedding,
+      onProgress: options.onProgress,
+      onError,
+      warn: (message) => agent.warn(message),
+    });
     this.retention = new Poller(() => this.applyRetention(), onError);
     this.revocation = new Poller(() => this.dropUnsharedJobs(), onError);
   }
@@ -51,6 +61,7 @@ export class Upkeep {
   /** After each deploy, which may have taken a share away. */
   start(): void {
     this.revocation.wake();
+    this.indexer.wake();
     if (this.agent.settings.retentionDays > 0) this.retention.wake();
   }
 
@@ -61,7 +72,7 @@ export class Upkeep {
   /** Retention is not awaited: it stops at its next step when the database closes. */
   async stop(): Promise<void> {
     void this.retention.stop();
-    await Promise.all([this.jobs.stop(), this.revocation.stop()]);
+    await Promise.all([this.jobs.stop(), this.revocation.stop(), this.indexer.stop()]);
   }
 
   private wakeNeighbours(): void {

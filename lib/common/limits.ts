@@ -10,6 +10,10 @@ export const LIMITS = {
   waitingTurns: 1_000,
   toolResultChars: 32_000,
   subAgentDepth: 5,
+  fileBytes: 25 * 1024 * 1024,
+  documentChars: 5_000_000,
+  attachments: 10,
+  endpointRequestBytes: 30 * 1024 * 1024,
   groups: 50,
 } as const;
 

@@ -4,6 +4,8 @@ export interface Share {
   peerCanvasNodeId: string;
   permission: 'read' | 'write';
   allowAnonymous: boolean;
+  /** The share covers the owner's agent-wide documents too. */
+  documents?: boolean;
 }
 
 /** Where a node runs. */

@@ -2,7 +2,7 @@ import { formatCount } from '../common/limits';
 import { promptBlock } from '../common/prompt-block';
 import type { MemorySupplied } from './events/event-types';
 
-export type SourceName = 'facts' | 'groupFacts' | 'summary' | 'wishes' | 'graph' | 'recall';
+export type SourceName = 'facts' | 'groupFacts' | 'summary' | 'wishes' | 'graph' | 'recall' | 'documents';
 
 /** Lines that each stand alone, so that a full prompt can keep some of them. */
 export interface LineList {

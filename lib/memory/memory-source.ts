@@ -2,6 +2,7 @@ import type { Storage } from '../storage/storage';
 import type { HistoryRequest } from './history/window';
 import type { SourceName, Supply } from './memory-block';
 import type { Conversation } from './memory-ref';
+import type { Meaning } from './vectors/meaning';
 
 /** What a turn asks of its memory. */
 export interface MemoryQuery extends Conversation {
@@ -14,6 +15,8 @@ export interface MemoryQuery extends Conversation {
   budget: number;
   /** The model has a tool that gives what a graph's block leaves out. */
   graphTool?: boolean;
+  /** What the embedding and reranking models made of the query. */
+  meaning?: Meaning;
   /** Set when the memory is that of another agent, which shares it. */
   ownerName?: string;
 }

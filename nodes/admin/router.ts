@@ -6,6 +6,7 @@ import { CHAT_ROUTES } from './chat-routes';
 import { FACT_ROUTES } from './fact-routes';
 import { GRAPH_ROUTES } from './graph-routes';
 import { LIFECYCLE_ROUTES } from './lifecycle-routes';
+import { MODEL_ROUTES } from './model-routes';
 import { type Route, RouteError } from './route';
 import { SESSION_ROUTES } from './session-routes';
 import { STORE_ROUTES } from './store-routes';
@@ -14,6 +15,7 @@ import { STORE_ROUTES } from './store-routes';
 export const ROUTES: Route[] = [
   ...AGENT_ROUTES,
   ...STORE_ROUTES,
+  ...MODEL_ROUTES,
   ...FACT_ROUTES,
   ...SESSION_ROUTES,
   ...CHAT_ROUTES,

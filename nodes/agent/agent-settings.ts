@@ -5,7 +5,7 @@ import { LIMITS } from '../../lib/common/limits';
 import type { Share } from '../../lib/deployment/sharing';
 import { parseExclusiveRelations } from '../../lib/graph/model/relation-types';
 import { checkGroupsAllowed } from '../../lib/memory/audience';
-import type { MemorySettings } from '../agent-memory/memory-settings';
+import type { OpenMemory } from '../agent-memory/memory-settings';
 import { ConfigReader, invalidConfig } from '../common/config-reader';
 import { AGENT_PROPERTIES, SHARE_PROPERTIES } from './properties';
 
@@ -26,6 +26,7 @@ function readShares(config: ConfigReader<typeof AGENT_PROPERTIES>): Share[] {
       peerCanvasNodeId: share.text('peerCanvasNodeId'),
       permission: share.choice('permission'),
       allowAnonymous: share.flag('allowAnonymous'),
+      documents: share.flag('documents'),
     };
   });
 }
@@ -33,7 +34,7 @@ function readShares(config: ConfigReader<typeof AGENT_PROPERTIES>): Share[] {
 export function readAgentSettings(
   config: ConfigReader<typeof AGENT_PROPERTIES>,
   nodeId: string,
-  memory: MemorySettings,
+  memory: OpenMemory,
 ): AgentSettings {
   const agentId = config.text('agentId') || nodeId;
   if (agentId.length > LIMITS.nameChars)
@@ -48,6 +49,7 @@ export function readAgentSettings(
     description: config.text('description'),
     memory: { ...memory.stores, agentId },
     retentionDays: memory.retentionDays,
+    meaningModels: memory.meaningModels,
     whenBusy: config.choice('whenBusy'),
     context: config.choice('context'),
     contextSize: config.number('contextSize'),
@@ -71,6 +73,7 @@ export function readAgentSettings(
     memoryBudget: config.number('memoryBudget'),
     toolIds: config.ids('tools'),
     subAgentIds: config.ids('subAgents'),
+    mcpServerIds: config.ids('mcpServers'),
     outputSchema: outputSchema ? new UserSchema('"outputSchema"', outputSchema) : null,
     tracePrompts: config.flag('tracePrompts'),
   };

@@ -4,7 +4,6 @@ import type { SourceName } from '../../memory/memory-block';
 import type { Conversation } from '../../memory/memory-ref';
 import type { Meaning } from '../../memory/vectors/meaning';
 import { embedTexts, identityOf } from '../../model/meaning/embed';
-import type { MeaningModels } from '../../model/meaning/meaning-models';
 import { quickCall } from '../../model/meaning/quick-call';
 import { rerankTexts } from '../../model/meaning/rerank';
 import type { Model } from '../../model/model';
@@ -81,10 +80,7 @@ export async function meaningFor(
   search: Search,
   warn: (message: string) => void,
 ): Promise<Meaning | undefined> {
-  const models = (agent.settings as { meaningModels?: MeaningModels }).meaningModels ?? {
-    embedding: null,
-    rerank: null,
-  };
+  const models = agent.settings.meaningModels;
   if ((!models.embedding && !models.rerank) || search.query.trim() === '') return undefined;
   const meaning: Meaning = {};
   try {

@@ -5,7 +5,7 @@ import { replayHistory } from '../prompt/replay';
 import { memoryQuery, MemorySupply } from '../prompt/supply-memory';
 import { gapMark } from '../prompt/time-marks';
 import { takeSession } from '../scheduling/take-session';
-import { RunJournal } from './run-journal';
+import { requestEvent, RunJournal } from './run-journal';
 import { Turn } from './turn';
 import type { Answers, Arrival, RunState, TurnResult } from './turn-types';
 
@@ -21,9 +21,9 @@ export interface TurnStart
 }
 
 function openJournal(journal: RunJournal, answers: Answers | undefined): void {
-  const { text, userName, callerRunId, startedAt, waiting } = journal.state;
+  const { callerRunId, startedAt, waiting } = journal.state;
   if (!answers) {
-    journal.add({ method: 'agent.request', content: { text, name: userName ?? undefined, callerRunId } }, startedAt);
+    journal.add(requestEvent(journal.state), startedAt);
     return;
   }
   // The orchestrator's log got each answer when it came; a sub-agent's gets its own now.
