@@ -6,7 +6,7 @@ import type { MemoryRef } from '../memory-ref';
 const LENGTH_STEPS = 32;
 
 /** Each kind of item has its own range of keys in the one text index. There is room for 32 kinds. */
-const KEY_SPACES = { messages: 0, messageParts: 1 };
+const KEY_SPACES = { messages: 0, messageParts: 1, passages: 2 };
 const SPACE_SIZE = 2 ** 48;
 export const MAX_PARTS = 256;
 
