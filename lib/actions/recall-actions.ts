@@ -1,5 +1,5 @@
 import { meaningFor } from '../agent/prompt/meaning';
-import { memoryQuery, MemorySupply } from '../agent/prompt/supply-memory';
+import { MemorySupply, prepareQuery } from '../agent/prompt/supply-memory';
 import { parseName } from '../common/ids';
 import { checkLength, LIMITS } from '../common/limits';
 import { validator } from '../common/validator';
@@ -48,9 +48,8 @@ export const recallActions = {
       userName: parseName('payload.userName', userName),
     };
     // The other node gets no history from us, so recall may return any message.
-    const asked = { ...memoryQuery(agent, question), history: { messages: 0, chars: 0 } };
+    const query = { ...(await prepareQuery(agent, question)), history: { messages: 0, chars: 0 } };
     const warn = (warning: string): void => agent.warn(warning);
-    const query = { ...asked, meaning: await meaningFor(agent, asked, warn) };
     const loaded = await agent.client.call('loadMemory', query);
     return textOfBlocks((await MemorySupply.from(agent, query, loaded, warn)).blocks);
   },

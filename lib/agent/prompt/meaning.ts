@@ -18,7 +18,10 @@ export interface Search extends Conversation {
   /** The kinds of memory that will be searched. */
   sources: SourceName[];
   excludeRunIds?: string[];
+  meaning?: Meaning;
 }
+
+type Warn = (message: string) => void;
 
 /** The start and the end, where a long message has its question. */
 function endsOf(text: string, chars: number): string {
@@ -47,21 +50,10 @@ async function embedQuery(model: Model, query: string): Promise<Meaning['embeddi
   return vector && { model: identityOf(model, vector.length), vector };
 }
 
-async function rerank(
-  agent: AgentHandle,
-  model: Model,
-  search: Search,
-  meaning: Meaning,
-): Promise<Meaning['reranked']> {
-  const { memory, audience, query, sources, excludeRunIds } = search;
-  const candidates = await agent.client.call('rerankCandidates', {
-    memory,
-    audience,
-    query,
-    sources,
-    excludeRunIds,
-    meaning,
-  });
+async function rerank(agent: AgentHandle, model: Model, search: Search): Promise<Meaning['reranked']> {
+  const { memory, audience, query, sources, excludeRunIds, meaning } = search;
+  const request = { memory, audience, query, sources, excludeRunIds, meaning };
+  const candidates = await agent.client.call('rerankCandidates', request);
   if (candidates.length < 2) return undefined;
   const order = await shorterIfRefused(model, CHARS.reranked, (chars, timeoutMs) =>
     rerankTexts(
@@ -74,24 +66,32 @@ async function rerank(
   return order.flatMap((place) => candidates[place]?.key ?? []);
 }
 
-/** What the memory's embedding and reranking models make of a query. Their failure costs a warning and no more. */
-export async function meaningFor(
-  agent: AgentHandle,
-  search: Search,
-  warn: (message: string) => void,
-): Promise<Meaning | undefined> {
-  const models = agent.settings.meaningModels;
-  if ((!models.embedding && !models.rerank) || search.query.trim() === '') return undefined;
-  const meaning: Meaning = {};
+/** The query's vector, or the warning that there is none. */
+export async function embeddingFor({ settings }: AgentHandle, query: string): Promise<Meaning | undefined> {
+  const model = settings.meaningModels.embedding;
+  if (!model || query.trim() === '') return undefined;
   try {
-    if (models.embedding) meaning.embedding = await embedQuery(models.embedding, search.query);
+    return { embedding: await embedQuery(model, query) };
   } catch (error) {
-    warn(`Memory was searched by words alone, because the embedding model failed. ${messageOf(error)}`);
+    return { warning: `Memory was searched by words alone, because the embedding model failed. ${messageOf(error)}` };
   }
+}
+
+/** The reranker's order of what the search finds. Its failure costs a warning and no more. */
+export async function rerankingFor(agent: AgentHandle, search: Search, warn: Warn): Promise<Meaning['reranked']> {
+  const model = agent.settings.meaningModels.rerank;
+  if (!model || search.query.trim() === '') return undefined;
   try {
-    if (models.rerank) meaning.reranked = await rerank(agent, models.rerank, search, meaning);
+    return await rerank(agent, model, search);
   } catch (error) {
     warn(`What was recalled was not reranked, because the reranking model failed. ${messageOf(error)}`);
+    return undefined;
   }
-  return meaning;
+}
+
+/** What both of the memory's models make of a query. */
+export async function meaningFor(agent: AgentHandle, search: Search, warn: Warn): Promise<Meaning> {
+  const meaning = await embeddingFor(agent, search.query);
+  if (meaning?.warning) warn(meaning.warning);
+  return { ...meaning, reranked: await rerankingFor(agent, { ...search, meaning }, warn) };
 }

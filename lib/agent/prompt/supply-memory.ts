@@ -6,8 +6,11 @@ import type { MemoryQuery, Outdating, SourceQuery } from '../../memory/memory-so
 import type { TurnMemory } from '../../worker/operations/load-memory';
 import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { TurnMessage } from '../turn/turn-types';
+import { embeddingFor, rerankingFor } from './meaning';
 
 type Question = Pick<TurnMessage, 'text' | 'caller' | 'userName'>;
+
+const RERANKED_SOURCES: SourceName[] = ['recall', 'documents'];
 
 export function recalls({ settings }: AgentHandle): boolean {
   return settings.recallEnabled && settings.context !== 'none';
@@ -22,6 +25,7 @@ function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] {
     wishes: graphEnabled,
     graph: graphEnabled,
     recall: recalls(agent),
+    documents: false,
   };
   return (Object.keys(isOn) as SourceName[]).filter((name) => isOn[name]);
 }
@@ -45,6 +49,12 @@ export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Ques
     budget: memoryBudget,
     graphTool: agent.settings.graphTool,
   };
+}
+
+/** As `memoryQuery`, with the message's vector if the memory has an embedding model. It never fails for that. */
+export async function prepareQuery(agent: AgentHandle, question: Question): Promise<MemoryQuery> {
+  const query = memoryQuery(agent, question);
+  return { ...query, meaning: await embeddingFor(agent, query.query) };
 }
 
 /** The blocks that other agents share, each read from its owner's database. */
@@ -86,8 +96,18 @@ export class MemorySupply {
   /** Adds what others share to what the agent's own database gave. */
   static async from(agent: AgentHandle, asked: MemoryQuery, loaded: TurnMemory, warn: Warn): Promise<MemorySupply> {
     const query = { ...asked, recentText: loaded.recentText, visibleRunIds: loaded.history.map(({ runId }) => runId) };
+    if (query.meaning?.warning) warn(query.meaning.warning);
+    // Only now is it known what the history shows anyway, which the reranker need not read.
+    const reranked = await rerankingFor(agent, { ...query, excludeRunIds: query.visibleRunIds }, warn);
+    let own = loaded.blocks;
+    if (reranked) {
+      query.meaning = { ...query.meaning, reranked };
+      const sources = RERANKED_SOURCES.filter((source) => query.sources.includes(source));
+      const again = await agent.client.call('loadBlocks', { ...query, sources });
+      own = [...own.filter(({ source }) => !sources.includes(source)), ...again];
+    }
     const supply = new MemorySupply(agent, query, warn);
-    supply.add([...loaded.blocks, ...(await sharedBlocks(agent, query, warn))]);
+    supply.add([...own, ...(await sharedBlocks(agent, query, warn))]);
     return supply;
   }
 

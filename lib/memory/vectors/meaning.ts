@@ -2,6 +2,8 @@
 export interface Meaning {
   /** The query's vector, and the identity of the model that made it. */
   embedding?: { model: string; vector: Float32Array };
+  /** Why there is no vector. */
+  warning?: string;
   /** The keys of the candidates that the reranker read, best first. */
   reranked?: string[];
 }
