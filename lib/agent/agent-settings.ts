@@ -20,6 +20,8 @@ export interface AgentSettings {
   timeoutMs: number;
   reviewTimeoutMs: number;
   memoryTools: 'off' | 'read' | 'write' | 'delete';
+  /** The node reads `groupId` or `groups`. */
+  usesGroups: boolean;
   graphEnabled: boolean;
   graphScope: GraphScope;
   learn: boolean;

@@ -40,8 +40,8 @@ export function readAgentSettings(
   if (agentId.length > LIMITS.nameChars)
     throw invalidConfig(`"agentId" may have at most ${LIMITS.nameChars} characters.`);
   const graphScope = config.choice('graphScope');
-  if (config.typed('groupId').value || config.typed('groups').value)
-    checkGroupsAllowed({ scope: memory.stores.scope, graphScope });
+  const usesGroups = Boolean(config.typed('groupId').value || config.typed('groups').value);
+  if (usesGroups) checkGroupsAllowed({ scope: memory.stores.scope, graphScope });
   const outputSchema = config.jsonObject('outputSchema');
   const reviewSeconds = Math.min(config.number('reviewTimeout'), 100 * YEAR_SECONDS);
   return {
@@ -59,6 +59,7 @@ export function readAgentSettings(
     timeoutMs: config.timer('timeout'),
     reviewTimeoutMs: Math.round(reviewSeconds * 1000),
     memoryTools: config.choice('memoryTools'),
+    usesGroups,
     graphEnabled: config.flag('persistentMemoryEnabled'),
     graphScope,
     learn: config.flag('learn'),

@@ -1,40 +1,26 @@
 const assert = require('node:assert/strict');
+const { readdirSync, readFileSync } = require('node:fs');
+const { join } = require('node:path');
 const { eventually } = require('#harness/eventually');
+const { driveExample, given, said, withLoggedDebug } = require('#support/drive-example');
 const { EXAMPLE_NAMES, readExample, withModelUrl } = require('#support/examples');
 const { startModelServer } = require('#harness/model-server');
 const { PACKAGE_NAME, startNodeRed } = require('#harness/node-red');
+const { isExtraction } = require('#support/use-rig');
 
-let server, nodeRed;
-
-/** A Debug node becomes a line in the log, where the test can read it. */
-function withLoggedDebug(node) {
-  const func = `node.log('shown ${node.id} ' + JSON.stringify(msg.${node.complete}));`;
-  return node.type === 'debug' ? { ...node, type: 'function', func, outputs: 0 } : node;
-}
-
-function shownBy(debug) {
-  const lines = nodeRed.log().matchAll(new RegExp(`shown example-${debug} (.*)\n`, 'g'));
-  return [...lines].map(([, json]) => JSON.parse(json));
-}
-
-/** Clicks an Inject node and resolves with what the Debug node shows next. */
-async function click(inject, debug) {
-  const earlier = shownBy(debug).length;
-  assert.equal((await nodeRed.post(`/inject/example-${inject}`)).status, 200);
-  await eventually(() => assert.equal(shownBy(debug).length, earlier + 1, nodeRed.log().slice(-2000)));
-  return shownBy(debug).at(-1);
-}
+let server, nodeRed, click, shownBy;
 
 const get = async (path) => (await fetch(nodeRed.url + path, { headers: { connection: 'close' } })).json();
 const call = (name, input) => ({ toolCalls: [{ name, input }] });
-const lastTurn = () => server.requests.findLast(({ schemaName }) => !schemaName);
-const userTexts = ({ messages }) => messages.filter(({ role }) => role === 'user').map(({ text }) => text);
+const lastTurn = () => server.requests.findLast((request) => !isExtraction(request));
+const userTexts = ({ messages }) => messages.filter(({ role }) => role === 'user').map(({ text }) => said(text));
 
 /** `replies` and `learnt` map a piece of the last message to the model's reply and to the extracted relationships. */
 function script(replies, learnt = {}) {
   const find = (table, text) => Object.entries(table).findLast(([piece]) => text.includes(piece));
-  server.script(({ schemaName, last }) => {
-    if (schemaName !== 'memory_extraction') return find(replies, last.text)?.[1] ?? 'Noted.';
+  server.script((request) => {
+    const { last } = request;
+    if (!isExtraction(request)) return find(replies, said(last.text))?.[1] ?? 'Noted.';
     const [evidence, triples = []] = find(learnt, last.text) ?? [];
     return { json: { relationships: triples.map(([source, type, target]) => ({ source, type, target, evidence })) } };
   });
@@ -44,7 +30,7 @@ function script(replies, learnt = {}) {
 function promptOnceLearnt(inject, debug, learnt) {
   return eventually(async () => {
     await click(inject, debug);
-    assert.match(lastTurn().system, learnt);
+    assert.match(given(lastTurn()), learnt);
     return lastTurn();
   });
 }
@@ -101,8 +87,8 @@ const CHECKS = {
     await click('graph-tell', 'graph-reply');
     await click('graph-move', 'graph-reply');
     const prompt = await promptOnceLearnt('graph-ask', 'graph-reply', /lives.in.*Bern/);
-    assert.match(prompt.system, /works.at.*Acme/);
-    assert.doesNotMatch(prompt.system, /lives.in.*Rome/);
+    assert.match(given(prompt), /works.at.*Acme/);
+    assert.doesNotMatch(given(prompt), /lives.in.*Rome/);
     assert.doesNotMatch(userTexts(prompt).join(), /Acme|Bern/);
   },
 
@@ -110,14 +96,14 @@ const CHECKS = {
     script({}, { 'Globex bought the pump P200': [['Globex', 'bought', 'P200']] });
     await click('sharing-tell', 'sharing-noted');
     const prompt = await promptOnceLearnt('sharing-ask', 'sharing-reply', /Globex.*P200/);
-    assert.match(prompt.system, /^You help the support team[^]*Sales/);
+    assert.match(given(prompt), /^You help the support team[^]*Sales/);
   },
 
   async '06 - A graph of devices loaded by a flow'() {
     await click('devices-load', 'devices-merged');
     await click('devices-ask', 'devices-reply');
-    assert.match(lastTurn().system, /Pump 11.*powered.by.*Circuit A/);
-    assert.match(lastTurn().system, /Roof fan.*located.in.*Attic/);
+    assert.match(given(lastTurn()), /Pump 11.*powered.by.*Circuit A/);
+    assert.match(given(lastTurn()), /Roof fan.*located.in.*Attic/);
   },
 
   async '07 - Home assistant with tools'() {
@@ -141,7 +127,7 @@ const CHECKS = {
           { message },
         );
       if (system.startsWith('You are a cook')) return 'Risotto';
-      if (system.startsWith('You are a sommelier')) return `Soave for ${last.text}`;
+      if (system.startsWith('You are a sommelier')) return `Soave for ${said(last.text)}`;
       if (last.role === 'user') return ask(/cook/i, 'A dish, please');
       return last.text === 'Risotto' ? ask(/sommelier/i, last.text) : `Serve ${last.text}.`;
     });
@@ -200,7 +186,16 @@ const CHECKS = {
 describe('the example flows', () => {
   const nodes = EXAMPLE_NAMES.flatMap(readExample);
 
-  it('each have a check', () => assert.deepEqual(EXAMPLE_NAMES, Object.keys(CHECKS)));
+  it('each have a check, here or in a file of their own', () => {
+    const folder = join(__dirname, 'examples');
+    const apart = readdirSync(folder).map((file) => readFileSync(join(folder, file), 'utf8'));
+    const isChecked = (name) => name in CHECKS || apart.some((text) => text.includes(name));
+    assert.deepEqual(EXAMPLE_NAMES.filter(isChecked), EXAMPLE_NAMES);
+  });
+
+  it('name their model server, so that none is reached by default', () => {
+    for (const { id, type, baseUrl } of nodes) if (type === 'agent-model') assert.match(baseUrl, /^http:/, id);
+  });
 
   it('share no id, route or store', () => {
     const names = nodes.flatMap(({ id, type, method, url, facts, events }) =>
@@ -219,7 +214,7 @@ describe('the example flows', () => {
           nodes.some((node) => node.z === id && node.type === 'comment' && node.info),
           id,
         );
-      if (type.startsWith('agent')) assert.equal(configVersion, 1, id);
+      if (type.startsWith('agent')) assert.equal(configVersion, 2, id);
       if (type === 'agent') assert.equal(outputs, wires.length, id);
     }
   });
@@ -228,7 +223,10 @@ describe('the example flows', () => {
     before(async () => {
       server = await startModelServer();
       nodeRed = await startNodeRed();
-      const paths = EXAMPLE_NAMES.map((name) => `/library/examples/flows/${PACKAGE_NAME}/${encodeURIComponent(name)}`);
+      ({ click, shownBy } = driveExample(nodeRed));
+      const paths = Object.keys(CHECKS).map(
+        (name) => `/library/examples/flows/${PACKAGE_NAME}/${encodeURIComponent(name)}`,
+      );
       const flows = (await Promise.all(paths.map(get))).flat();
       await nodeRed.deploy(withModelUrl(flows, server.url).map(withLoggedDebug));
     });

@@ -25,7 +25,9 @@ function assertError(reply, code, pattern) {
   if (pattern) assert.match(reply.error.message, pattern);
 }
 
-const isExtraction = ({ schemaName }) => schemaName === 'memory_extraction';
+/** Ollama's protocol does not name the schema. */
+const isExtraction = ({ schemaName, system }) =>
+  schemaName === 'memory_extraction' || system.startsWith('You keep a knowledge graph');
 const echo = ({ lastUser }) => `re: ${lastUser}`;
 
 /** A script that asks for these tools, and then repeats their results. */

@@ -1,11 +1,13 @@
 import type { AgentHandle } from '../../agent/agent-handle';
 import type { Caller } from '../../common/ids';
 import { distinctGraphs, writableOwners } from '../../deployment/graph-access';
+import { AGENT_WIDE } from '../../memory/audience';
 import { conversationIn } from '../../memory/memory-ref';
 import type { NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { ExtractionJob } from './extract';
 import { cutTurn, type ExtractionTurn } from './extraction-turn';
+import { servesGroups } from './serves-groups';
 import { vocabularyOf } from './vocabulary';
 
 export function extractionJobs(
@@ -20,6 +22,12 @@ export function extractionJobs(
   return owners.flatMap(({ settings: owner }) => {
     const layer = conversationIn(owner.memory, caller, owner.graphScope).audience.graph.writes;
     if (!layer) return [];
+    if (layer === AGENT_WIDE && (caller.groups || servesGroups(agent))) {
+      agent.warn(
+        `Private turns are not learnt into the graph of "${owner.name}", because it is one for everyone and the groups could read it. Give that agent a memory with User scope, and the graphScope "auto".`,
+      );
+      return [];
+    }
     const { agentId: ownerId, redactSecrets } = owner.memory;
     const graph = { agentId: ownerId, layer };
     const rules = { exclusiveRelations: owner.exclusiveRelations, vocabulary: vocabularyOf(owner), redactSecrets };

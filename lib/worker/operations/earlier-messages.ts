@@ -1,3 +1,4 @@
+import { speakerLabel } from '../../common/member-label';
 import { gistOf, headOf } from '../../common/text';
 import type { Speaker } from '../../graph/model/types';
 import { historyTurns, readTurns } from '../../memory/history/history';
@@ -37,7 +38,8 @@ export async function earlierMessages(
       const isSpeaker =
         before[index]?.userId === speaker.userId &&
         (speaker.userId !== null || (content.name ?? null) === speaker.name);
-      const other = content.name ? `someone else (${headOf(content.name, NAME_CHARS)})` : 'someone else';
+      const name = speakerLabel({ ...content, name: content.name && headOf(content.name, NAME_CHARS) });
+      const other = name ? `someone else (${name})` : 'someone else';
       return { by: isSpeaker ? 'user' : other, text: gistOf(content.text) };
     }),
   );
