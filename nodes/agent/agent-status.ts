@@ -10,11 +10,14 @@ import { progressStatus } from '../common/progress-status';
 
 const UPDATE_EVERY_MS = 100;
 
+const REVIEW_OPEN: NodeStatus = { fill: 'yellow', shape: 'ring', text: 'waiting for review' };
+
 /** The line under the node. Every open editor gets it, so it never holds text or ids from a conversation. */
 export class AgentStatus {
   private activity: Activity = { running: 0, waiting: 0 };
   private progress: Progress | null = null;
   private pause: JobPause | null = null;
+  private isReviewOpen = false;
   private outcome: NodeStatus = {};
   private shown = '';
   private timer: NodeJS.Timeout | undefined;
@@ -39,10 +42,13 @@ export class AgentStatus {
 
   setResult({ status, run }: TurnResult): void {
     const text = `${run.usage.totalTokens} tokens${run.sessionId === DEFAULT_SESSION ? ', session: default' : ''}`;
-    this.outcome =
-      status === 'paused'
-        ? { fill: 'yellow', shape: 'ring', text: 'waiting for review' }
-        : { fill: 'green', shape: 'dot', text };
+    this.outcome = status === 'paused' ? REVIEW_OPEN : { fill: 'green', shape: 'dot', text };
+    this.update();
+  }
+
+  setReviewOpen(isOpen: boolean): void {
+    this.isReviewOpen = isOpen;
+    if (!isOpen && this.outcome === REVIEW_OPEN) this.outcome = {};
     this.update();
   }
 
@@ -57,10 +63,16 @@ export class AgentStatus {
     this.update();
   }
 
+  /** All that needs a person is shown, the gravest first. Only with none of it is there room for good news. */
   private atRest(): NodeStatus {
-    if (this.progress) return progressStatus(this.progress);
-    if (!this.pause || this.outcome.fill === 'red') return this.outcome;
-    return { fill: 'yellow', shape: 'ring', text: `learning paused: ${this.pause.brief}` };
+    const needs: NodeStatus[] = [];
+    if (this.outcome.fill === 'red') needs.push(this.outcome);
+    if (this.isReviewOpen) needs.push(REVIEW_OPEN);
+    if (this.progress) needs.push(progressStatus(this.progress));
+    else if (this.pause && this.outcome.fill !== 'red') {
+      needs.push({ fill: 'yellow', shape: 'ring', text: `learning paused: ${this.pause.brief}` });
+    }
+    return needs.length > 0 ? { ...needs[0], text: needs.map(({ text }) => text).join('; ') } : this.outcome;
   }
 
   private current(): NodeStatus {

@@ -24,6 +24,7 @@ export type OnResumed = (state: RunState, resume: (arrival: Arrival) => Promise<
 export class ReviewDesk {
   private readonly poller: Poller;
   private mayHaveOrphans = false;
+  private onOpenReviews: (hasOpen: boolean) => void = () => {};
   private readonly resuming = new Set<Promise<unknown>>();
 
   constructor(
@@ -37,6 +38,11 @@ export class ReviewDesk {
 
   wake(): void {
     this.poller.wake();
+  }
+
+  /** The listener hears, each time the desk looks, whether any review waits for a person. */
+  watchOpen(listener: (hasOpen: boolean) => void): void {
+    this.onOpenReviews = listener;
   }
 
   /** A deploy may have removed a sub-agent that a paused turn waits for. */
@@ -74,6 +80,7 @@ export class ReviewDesk {
         throw new AgentError('invalid-input', `${checked.error} The review is still open.`);
     }
     const run = await client.call('answerReview', { memory: settings.memory, answer });
+    this.wake();
     // The stored copy may have secrets masked; the tool gets what the reviewer sent.
     return 'answers' in run ? { ...run, answers: [...run.answers, answer] } : run;
   }
@@ -125,6 +132,7 @@ export class ReviewDesk {
   private async resumeDueRuns(): Promise<number> {
     if (this.mayHaveOrphans) await this.refuseOrphans();
     const { runs, nextExpiryMs } = await this.agent.client.call('claimDueRuns', { memory: this.agent.settings.memory });
+    this.onOpenReviews(nextExpiryMs !== null);
     for (const run of runs) this.resumeUnasked(run);
     return Math.min(nextExpiryMs ?? IDLE_MS, IDLE_MS);
   }
