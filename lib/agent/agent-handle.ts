@@ -1,4 +1,5 @@
 import type { Placement, Share } from '../deployment/sharing';
+import type { EmbeddingProgress } from '../jobs/embedding/embedder';
 import type { JobPause } from '../jobs/outage';
 import { checkGroupsAllowed } from '../memory/audience';
 import { type Caller, type Conversation, conversationIn } from '../memory/memory-ref';
@@ -18,6 +19,7 @@ export interface AgentHandle {
   readonly fallbackModel: Model | null;
   /** Set while background jobs wait for their model. */
   readonly pause: JobPause | null;
+  readonly embedding: EmbeddingProgress;
   /** Every running agent, this one included. */
   neighbours(): Iterable<AgentHandle>;
   findAgent(id: string): AgentHandle | undefined;

@@ -4,6 +4,7 @@ import { checkLength } from '../common/limits';
 import type { Deployment } from '../deployment/deployment';
 import { shareProblems, twinsOf } from '../deployment/graph-access';
 import type { Placement, Share } from '../deployment/sharing';
+import type { EmbeddingProgress } from '../jobs/embedding/embedder';
 import type { JobPause } from '../jobs/outage';
 import { checkSpeaker } from '../memory/audience';
 import type { Caller } from '../memory/memory-ref';
@@ -137,6 +138,10 @@ export class Agent implements AgentHandle {
 
   get pause(): JobPause | null {
     return this.upkeep.jobs.pause;
+  }
+
+  get embedding(): EmbeddingProgress {
+    return this.upkeep.indexer.progress;
   }
 
   retryNow(): void {

@@ -2,7 +2,7 @@ import { toAgentError } from '../../common/agent-error';
 import { previousStart } from '../../memory/history/growing-window';
 import type { AgentHandle } from '../agent-handle';
 import { replayHistory } from '../prompt/replay';
-import { memoryQuery, MemorySupply } from '../prompt/supply-memory';
+import { MemorySupply, prepareQuery } from '../prompt/supply-memory';
 import { gapMark } from '../prompt/time-marks';
 import { takeSession } from '../scheduling/take-session';
 import { requestEvent, RunJournal } from './run-journal';
@@ -37,7 +37,7 @@ function openJournal(journal: RunJournal, answers: Answers | undefined): void {
 export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<TurnResult> {
   const { state, answers, signal, origin, heldSessions } = start;
   const onText = state.quiet ? undefined : start.onText;
-  const query = memoryQuery(agent, state);
+  const query = await prepareQuery(agent, state);
   const { lease, loaded } = await takeSession(agent.client, query, start.patienceMs, signal);
   const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId);
   try {
