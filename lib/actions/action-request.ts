@@ -11,6 +11,8 @@ export interface ActionRequest {
   caller(): Caller;
   /** The ids that were really given, with no default session. */
   givenIds(): { sessionId: string | null; userId: string | null };
+  /** `msg.filename`, which names a document that comes as a Buffer or as text. */
+  filename?: unknown;
   /** Whether `messages.add` also queues extraction. */
   learn?: boolean;
   /** The message belongs to a tool call of someone who has been forgotten since. */

@@ -21,6 +21,8 @@ export interface Supply {
   supplied: Partial<MemorySupplied>;
   /** The text's lines, and the count in `supplied` that follows them. Without it, the text goes whole or not at all. */
   list?: LineList & { countedAs: 'facts' | 'groupFacts' };
+  /** The documents that the text quotes, for `msg.agent.sources`. */
+  citations?: { name: string; heading: string | null; page: number | null; url: string | null }[];
   warnings?: string[];
 }
 

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely';
+import type { DocumentTables } from '../memory/documents/document-tables';
 import type { GraphTables } from './graph-tables';
 import type { JobTables } from './job-tables';
 import type { SearchTables } from './search-tables';
@@ -80,7 +81,7 @@ export interface ReviewRow {
 }
 
 /** Our own tables start with "_am_", which no store name can. `facts` and `events` stand for the users' stores. */
-export interface Tables extends GraphTables, JobTables, SearchTables {
+export interface Tables extends DocumentTables, GraphTables, JobTables, SearchTables {
   facts: FactRow;
   events: EventRow;
   _am_meta: { key: string; value: string };

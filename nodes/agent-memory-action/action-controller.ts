@@ -51,7 +51,15 @@ export class ActionController {
       const ids = await this.readIds(msg);
       await deployment.whenAtRest();
       const isForgotten = isForgottenCall(msg[TOOL_CALL_PROPERTY]);
-      const request = { ...ids, isForgotten, agent: this.agent(), payload: msg.payload, learn: this.learn, onProgress };
+      const request = {
+        ...ids,
+        isForgotten,
+        agent: this.agent(),
+        payload: msg.payload,
+        filename: msg.filename,
+        learn: this.learn,
+        onProgress,
+      };
       const result = await runAction(this.action || msg.action, request);
       if (result !== undefined) this.writeOutput(msg, result);
     } catch (thrown) {

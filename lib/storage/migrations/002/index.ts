@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine';
 import type { Db } from '../../tables';
+import { createDocuments } from './documents';
 import { upgradeGraph } from './graph';
 import { upgradeJobs } from './jobs';
 import { upgradeSearch } from './search';
@@ -10,4 +11,5 @@ export async function upgradeToSecondSchema(engine: Engine, tx: Db): Promise<voi
   await createUsage(engine, tx);
   await upgradeSearch(engine, tx);
   await upgradeGraph(engine, tx);
+  await createDocuments(engine, tx);
 }
