@@ -1,9 +1,15 @@
+import { urlProblemOf } from '../../nodes/agent-model/base-url';
 import { MODEL_PROPERTIES } from '../../nodes/agent-model/properties';
 import { textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
 import { isBlank, propertiesOf } from './form/properties';
 import { prepareJsonInput } from './form/typed-inputs';
+import { guardSavedKey } from './model/key-guard';
+import { offerModels } from './model/model-list';
+import { prepareTest } from './model/model-test';
+import { proposePrefixes } from './model/prefixes';
+import './model/model.css';
 
 const t = translatorFor('agent-model');
 
@@ -13,26 +19,38 @@ const COMPATIBLE_SERVERS = {
   'LM Studio': 'http://localhost:1234/v1',
   vLLM: 'http://localhost:8000/v1',
   OpenRouter: 'https://openrouter.ai/api/v1',
-  Anthropic: 'https://api.anthropic.com/v1',
+  Groq: 'https://api.groq.com/openai/v1',
+  Mistral: 'https://api.mistral.ai/v1',
+  DeepSeek: 'https://api.deepseek.com/v1',
   Gemini: 'https://generativelanguage.googleapis.com/v1beta/openai',
 };
 
+/** The properties in each folded section. */
+const FOLDS = {
+  more: ['contextTokens', 'temperature', 'maxOutputTokens', 'maxPromptChars', 'concurrency', 'extraBody'],
+  embedding: ['queryPrefix', 'documentPrefix'],
+} as const;
+
 function baseUrlProblem(value: unknown, node: Red.Node): string | undefined {
-  const url = textOf(value).trim();
-  if (url === '')
-    return DialogForm.currentValue(node, 'provider') === 'openai-compatible' ? t('error.noUrl') : undefined;
-  if (!/^https?:\/\/\S+$/i.test(url)) return t('error.url');
-  return /\?|^https?:\/\/[^/]*@/i.test(url) ? t('error.secretInUrl') : undefined;
+  const problem = urlProblemOf(textOf(DialogForm.currentValue(node, 'provider')), textOf(value).trim());
+  return problem && t(`error.${problem}`);
 }
 
 function showProvider(form: DialogForm): void {
-  const provider = form.text('provider') === 'openai-compatible' ? 'compatible' : 'openai';
-  for (const input of ['baseUrl', 'model', 'apiKey']) {
+  const chosen = form.text('provider');
+  const provider = MODEL_PROPERTIES.provider.choices.find((name) => name === chosen) ?? 'openai-compatible';
+  for (const input of ['baseUrl', 'model', 'apiKey', 'contextTokens']) {
     form.input(input).attr('placeholder', t(`${provider}.placeholder.${input}`));
   }
-  form.part('baseUrl-hint').text(t(`${provider}.baseUrl`));
-  form.part('model-hint').text(t(`${provider}.model`));
-  form.part('local-tip').prop('hidden', provider === 'openai');
+  for (const input of ['baseUrl', 'model', 'contextTokens']) form.part(`${input}-hint`).text(t(`${provider}.${input}`));
+}
+
+/** A setting that is in use is never hidden. */
+function unfoldUsed(form: DialogForm): void {
+  for (const [fold, names] of Object.entries(FOLDS)) {
+    const isUsed = names.some((name) => !['', textOf(MODEL_PROPERTIES[name].value)].includes(form.text(name)));
+    if (isUsed) form.part(fold).prop('open', true);
+  }
 }
 
 function suggestServers(form: DialogForm): void {
@@ -62,6 +80,11 @@ RED.nodes.registerType('agent-model', {
     form.onChange(['provider'], () => showProvider(form));
     suggestServers(form);
     prepareJsonInput(form, 'extraBody', t('option.noExtraBody'));
+    guardSavedKey(form);
+    offerModels(form);
+    proposePrefixes(form);
+    prepareTest(form);
+    unfoldUsed(form);
   },
   oneditsave() {
     new DialogForm(this).save();
