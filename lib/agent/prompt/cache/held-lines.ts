@@ -1,0 +1,37 @@
+import type { MemoryBlock } from '../../../memory/memory-block';
+
+/** What stands between a block's tags: its intro, then entries that each stand alone. */
+export function linesOf({ text }: MemoryBlock): string[] {
+  return text.split('\n').slice(1, -1);
+}
+
+function withLines(block: MemoryBlock, lines: string[]): MemoryBlock {
+  const all = block.text.split('\n');
+  return { ...block, list: undefined, text: [all[0], ...lines, all.at(-1)].join('\n') };
+}
+
+/** The held blocks with only the lines that `fresh` has too. A block that loses its intro or all entries goes. */
+export function confirmed(held: MemoryBlock[], fresh: MemoryBlock[]): MemoryBlock[] {
+  return held.flatMap((block) => {
+    const known = new Set(fresh.filter(({ source }) => source === block.source).flatMap(linesOf));
+    const [intro = '', ...entries] = linesOf(block);
+    const kept = entries.filter((line) => known.has(line));
+    return known.has(intro) && kept.length > 0 ? withLines(block, [intro, ...kept]) : [];
+  });
+}
+
+/** The block with its intro and no entries. */
+export function introOf(block: MemoryBlock): MemoryBlock {
+  return withLines(block, linesOf(block).slice(0, 1));
+}
+
+/** The held blocks for the start of the prompt, and what `current` adds to them for its end. */
+export function splitByHeld(current: MemoryBlock[], held: MemoryBlock[]): MemoryBlock[] {
+  const additions = current.flatMap((block) => {
+    const shown = new Set(held.filter(({ source }) => source === block.source).flatMap(linesOf));
+    const lines = linesOf(block).filter((line) => !shown.has(line));
+    return lines.length > 0 ? { ...withLines(block, lines), followsMessage: true } : [];
+  });
+  // Facts stand last, because a tool may add one between two calls of a turn.
+  return [...held.map((block) => ({ ...block, followsMessage: false })), ...additions.toReversed()];
+}
