@@ -1,21 +1,6 @@
-export const MASK = '[redacted]';
+import { SECRET_FORMATS } from './secret-formats';
 
-/** Every quantifier is bounded, or ends at the next header or with the pattern, so a hostile message cannot make the scan quadratic. */
-const SECRET_FORMATS: Record<string, RegExp> = {
-  'a private key':
-    /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]*(?:-(?!----)[^-]*)*-----END [A-Z0-9 ]{0,50}-----|(?:(?:\s|\\[nr]){0,20}[A-Za-z0-9+/=]{20,})+)/,
-  'an API key':
-    /sk-(?:proj-|ant-|or-|svcacct-|admin-)[\w-]{20,}|sk-[A-Za-z0-9]{20,}[\w-]*|gsk_[A-Za-z0-9]{40,}|xai-[A-Za-z0-9]{40,}/,
-  'an AWS access key': /(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
-  'a Google API key': /AIza[\w-]{35,}/,
-  'a GitHub or GitLab token': /gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{22,}|glpat-[\w-]{20,}/,
-  'a Slack token': /xox[abeprs]-[A-Za-z0-9-]{10,}/,
-  'a Stripe key': /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
-  'a Hugging Face or npm token': /(?:hf|npm)_[A-Za-z0-9]{34,}/,
-  'a Telegram bot token': /(?:bot)?\d{8,10}:AA[\w-]{33,}/,
-  'a JSON Web Token': /(?<![_-])eyJ[\w-]{8,4000}\.eyJ[\w-]{8,8000}\.[\w-]{8,}/,
-  'a password in a URL': /(?<=:\/\/[^\s:/@"]{0,100}:)(?!\[redacted\])[^\s/@"]{1,200}(?=@)/,
-};
+export const MASK = '[redacted]';
 
 // A secret starts a word, or follows an escaped line break in text that is itself JSON.
 const START = String.raw`(?<!(?<!\\)[A-Za-z0-9])`;
@@ -23,26 +8,47 @@ const FORMATS = Object.entries(SECRET_FORMATS).map(([name, { source }]) => ({
   name,
   pattern: new RegExp(`${START}(?:${source})`),
 }));
-const ANY_FORMAT = new RegExp(FORMATS.map(({ pattern }) => pattern.source).join('|'), 'g');
+const ANY_FORMAT = new RegExp(
+  `${START}(?:${Object.values(SECRET_FORMATS)
+    .map(({ source }) => source)
+    .join('|')})`,
+  'g',
+);
 
 const CREDENTIAL_NAME =
   /(?:^|_)(?:pass(?:word|wd|phrase|code)s?|(?:api|access|secret|private)_?keys?|(?:api|access|auth|bearer|bot|refresh)_?token|(?:api|app|client)_?secret|credentials?)(?:_\d+)?$|^(?:secret|token|pwd)$/;
+
+const ID_FIELD =
+  /^(?:id|graphOf|groups|(?:user|session|agent|speaker|group|node|owner|run|callerRun|tool|call|toolCall)Ids?)$/;
+const FREE_FORM_FIELDS = new Set(['input', 'output', 'metadata', 'properties', 'value']);
 
 export function maskSecrets(text: string): string {
   return text.replace(ANY_FORMAT, MASK);
 }
 
-/** Masks every string in a JSON value, except the provider's own fields: a changed signature would be refused. */
-export function maskDeep<T>(value: T): T {
+function maskValue<T>(value: T, maskField: (holder: object, key: string, child: unknown) => unknown): T {
   if (typeof value === 'string') return maskSecrets(value) as T;
-  if (Array.isArray(value)) return value.map(maskDeep) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => maskValue(item, maskField)) as T;
   if (typeof value !== 'object' || value === null) return value;
-  const isModelPart = 'type' in value && ['text', 'reasoning', 'tool-call'].includes(value.type as string);
-  const entries = Object.entries(value).map(([key, child]) => [
-    maskSecrets(key),
-    isModelPart && key === 'providerOptions' ? child : maskDeep(child),
-  ]);
+  const entries = Object.entries(value).map(([key, child]) => [maskSecrets(key), maskField(value, key, child)]);
   return Object.fromEntries(entries) as T;
+}
+
+/** Masks every string in JSON that a user, a flow or a model has shaped. */
+export function maskJson<T>(value: T): T {
+  return maskValue(value, (_holder, _key, child) => maskJson(child));
+}
+
+/**
+ * Masks one of our own records. Its ids stay, or two users would become one.
+ * So do the provider's own fields: a changed signature would be refused.
+ */
+export function maskDeep<T>(record: T): T {
+  return maskValue(record, (holder, key, child) => {
+    if (FREE_FORM_FIELDS.has(key)) return maskJson(child);
+    const isModelPart = 'type' in holder && ['text', 'reasoning', 'tool-call'].includes(holder.type as string);
+    return ID_FIELD.test(key) || (isModelPart && key === 'providerOptions') ? child : maskDeep(child);
+  });
 }
 
 /** Whether a fact key or property name plainly names a credential, as `password` or `openaiApiKey` do. */
@@ -52,6 +58,7 @@ export function namesCredential(name: string): boolean {
 }
 
 function formatIn(text: string): string | undefined {
+  if (text.search(ANY_FORMAT) < 0) return undefined;
   return FORMATS.find(({ pattern }) => pattern.test(text))?.name;
 }
 

@@ -3,7 +3,7 @@ import { AgentError } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
 import { isRecord, type Json, stringifyChecked } from '../../common/json';
 import { checkLength, formatCount, LIMITS } from '../../common/limits';
-import { maskDeep } from '../../common/secrets';
+import { maskJson } from '../../common/secrets';
 import { NAME, object, orNull, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
 import type { ExportPage, ExportSource, SectionImport, Transfer } from '../../storage/stored-kind';
@@ -109,7 +109,7 @@ async function importFacts(tx: Db, memory: MemoryRef, given: ExportedFact[]): Pr
       user_id: fact.userId ?? '',
       key: fact.key,
       kind: fact.kind,
-      value: JSON.stringify(memory.redactSecrets ? maskDeep(fact.value) : fact.value),
+      value: JSON.stringify(memory.redactSecrets ? maskJson(fact.value) : fact.value),
       updated_at: fact.updatedAt,
       written: Date.parse(fact.updatedAt) * 1000,
       written_by: fact.writtenBy,

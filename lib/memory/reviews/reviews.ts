@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import type { Json } from '../../common/json';
-import { maskDeep } from '../../common/secrets';
+import { maskDeep, maskJson } from '../../common/secrets';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';
 import type { Storage } from '../../storage/storage';
@@ -42,8 +42,8 @@ export interface AnsweredRun {
   lease: Lease;
 }
 
-function toStored(memory: MemoryRef, value: unknown): string {
-  return JSON.stringify(memory.redactSecrets ? maskDeep(value) : value);
+function toStored(memory: MemoryRef, value: unknown, mask = maskDeep): string {
+  return JSON.stringify(memory.redactSecrets ? mask(value) : value);
 }
 
 function callerOf(row: ReviewRow): Caller {
@@ -67,7 +67,7 @@ export async function pauseRun(
     id: review.id,
     tool: review.tool,
     tool_id: review.toolId,
-    input: toStored(memory, review.input),
+    input: toStored(memory, review.input, maskJson),
     created_at: new Date().toISOString(),
     expires_at: sql<number>`${storage.now} + ${pause.timeoutMs}`,
   }));
