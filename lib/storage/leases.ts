@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
-import { CALLER_COLUMNS, tableWith } from './create-table';
 import type { Engine } from './engine';
 import type { Db, LeaseRow } from './tables';
 
@@ -16,17 +15,6 @@ export interface Lease {
 
 /** Whose work the lease protects. Deleting their lease rows makes that work unable to commit. */
 export type LeaseSubject = Pick<LeaseRow, 'agent_id' | 'session_id' | 'user_id'>;
-
-export async function createLeaseTable(engine: Engine, db: Db): Promise<void> {
-  const table = tableWith(engine, db, '_am_leases', {
-    key: 'text',
-    token: 'text',
-    holder: 'text',
-    expires_at: 'integer',
-    ...CALLER_COLUMNS,
-  }).addPrimaryKeyConstraint('_am_leases_key', ['key']);
-  await (engine.kind === 'sqlite' ? table.temporary() : table).execute();
-}
 
 function leaseLost(): AgentError {
   return new AgentError(

@@ -25,6 +25,8 @@ export async function readVersion(engine: Engine, db: Db): Promise<number> {
 }
 
 export async function migrate(engine: Engine): Promise<void> {
+  // Without writing, so that a locked or full database still opens.
+  if ((await readVersion(engine, engine.db)) === DATABASE_VERSION) return;
   await engine.transaction(async (tx) => {
     await engine.lock(tx, 'schema');
     const version = await readVersion(engine, tx);

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { AgentError } from '../common/agent-error';
-import type { Change, Engine, StorageConfig } from './engine';
+import type { Change, Engine, EngineOptions, StorageConfig } from './engine';
 import { Leases } from './leases';
 import { provisionStore } from './stores';
 import type { StoreKind } from './tables';
@@ -16,23 +16,29 @@ export interface Storage extends Engine {
   announce(change: Change): void;
   /** Call between the steps of long work, outside a transaction: lets turns through, and stops the work on close. */
   breathe(): Promise<void>;
+  /** Throws once long work should stop. */
+  checkOpen(): void;
 }
 
-export interface StorageOptions {
+export interface StorageOptions extends EngineOptions {
   onChange?: (change: Change) => void;
   /** Aborted when long work should stop at its next step. */
   closing?: AbortSignal;
 }
 
-async function openEngine(config: StorageConfig, onChange: (change: Change) => void): Promise<Engine> {
+async function openEngine(
+  config: StorageConfig,
+  options: EngineOptions,
+  onChange: (change: Change) => void,
+): Promise<Engine> {
   // Each driver is loaded on first use, so that nobody pays memory for the other.
-  if (config.engine === 'sqlite') return (await import('./sqlite/sqlite-engine.js')).openSqlite(config.file);
+  if (config.engine === 'sqlite') return (await import('./sqlite/sqlite-engine.js')).openSqlite(config.file, options);
   return (await import('./postgres/postgres-engine.js')).openPostgres(config.url, onChange);
 }
 
 export async function openStorage(config: StorageConfig, options: StorageOptions = {}): Promise<Storage> {
   const { onChange = () => {}, closing } = options;
-  const engine = await openEngine(config, onChange);
+  const engine = await openEngine(config, options, onChange);
   const leases = new Leases(engine);
   const ensured = new Set<string>();
   const changes = new Map<string, Change>();
@@ -45,6 +51,10 @@ export async function openStorage(config: StorageConfig, options: StorageOptions
     announcement = undefined;
     gathered.forEach(onChange);
     await engine.publish(gathered).catch(() => {}); // Other panels merely refresh later.
+  }
+
+  function checkOpen(): void {
+    if (closing?.aborted) throw new AgentError('interrupted', 'The flow stopped before this ended. Run it again.');
   }
 
   return {
@@ -61,8 +71,9 @@ export async function openStorage(config: StorageConfig, options: StorageOptions
     },
     async breathe() {
       await setImmediate();
-      if (closing?.aborted) throw new AgentError('interrupted', 'The flow stopped before this ended. Run it again.');
+      checkOpen();
     },
+    checkOpen,
     async close() {
       await Promise.all([flushChanges(), leases.close()]);
       await engine.close();

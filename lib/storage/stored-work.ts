@@ -27,6 +27,11 @@ export const storedJobs: StoredKind = {
     count('jobs', (await jobs.executeTakeFirst()).numDeletedRows);
   },
 
+  async eraseTurns({ storage, memory, count }, runIds) {
+    const jobs = storage.db.deleteFrom('_am_jobs').where('agent_id', '=', memory.agentId).where('run_id', 'in', runIds);
+    count('jobs', (await jobs.executeTakeFirst()).numDeletedRows);
+  },
+
   /** A failed job holds a copy of its turn. */
   async expire({ storage, memory, cutoff }) {
     const failed = storage.db

@@ -54,6 +54,13 @@ export async function provisionStore(engine: Engine, kind: StoreKind, name: stri
   const problem = storeNameProblem(name);
   if (problem) throw new AgentError('invalid-config', `"${name}" cannot name the ${label} store. ${problem}`);
   const table = tableNameOf(name);
+  // Without writing, so that a locked or full database can still be read.
+  const listed = engine.db
+    .selectFrom('_am_stores')
+    .select('name')
+    .where((eb) => eb.and({ name: table, kind }));
+  const present = (await listed.executeTakeFirst()) ? await engine.columnsOf(engine.db, table) : [];
+  if (columns.every((column) => present.includes(column))) return { name: table };
   await engine.transaction(async (tx) => {
     await engine.lock(tx, 'schema');
     const existing = await engine.columnsOf(tx, table);

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../common/agent-error';
-import type { Change } from '../storage/engine';
+import type { Change, Trouble } from '../storage/engine';
 import type { Storage } from '../storage/storage';
 
 /** How far long work has come. */
@@ -13,7 +13,8 @@ export interface Progress {
 export type Operation = (storage: Storage, request: never, report: (progress: Progress) => void) => Promise<unknown>;
 
 /** Errors lose their code when they cross threads, so they travel as values. */
-export type Outcome = { value: unknown } | { error: { code: ErrorCode; message: string } };
+export type Outcome =
+  { value: unknown } | { error: { code: ErrorCode; message: string; stack?: string; isLocked: boolean } };
 
 export interface ThreadFunctions {
   run(name: string, request: unknown, progressId?: number): Promise<Outcome>;
@@ -22,5 +23,6 @@ export interface ThreadFunctions {
 
 export interface ClientFunctions {
   changed(change: Change): void;
+  troubled(trouble: Trouble | null): void;
   progressed(progressId: number, progress: Progress): void;
 }

@@ -1,12 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { AgentError, messageOf } from '../common/agent-error';
-import type { Change, StorageConfig } from '../storage/engine';
+import { AgentError, InternalError, messageOf } from '../common/agent-error';
+import type { Change, StorageConfig, Trouble } from '../storage/engine';
+import { LockedError } from '../storage/error-codes';
 import type { Operations } from './operations';
-import type { ClientFunctions, Progress, ThreadFunctions } from './protocol';
+import type { ClientFunctions, Outcome, Progress, ThreadFunctions } from './protocol';
 
 export type OperationName = keyof Operations;
 export type RequestOf<N extends OperationName> =
@@ -20,6 +21,7 @@ interface Thread {
 
 /** By default, the space for short-lived objects alone grows to 48 MB, which a small machine would miss. */
 const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
+const LOCKED_RETRY_MS = 100;
 
 const clients = new Map<string, StorageClient>();
 
@@ -30,6 +32,9 @@ export const memoryChanges = new EventEmitter<{ change: [Change] }>();
 export class StorageClient {
   /** Tells databases apart without naming one. */
   readonly id = clients.size;
+  /** Why the database takes no writes, as far as is known. */
+  trouble: Trouble | null = null;
+  private readonly troubleListeners = new Set<() => void>();
   private users = 0;
   private thread: Thread | undefined;
   private closed: Promise<void> | undefined;
@@ -78,17 +83,47 @@ export class StorageClient {
       // Node.js takes a port's messages for as long as they keep coming, so a caller that reads page after page
       // would keep timers and sockets waiting.
       await setImmediate();
-      if ('error' in outcome) throw new AgentError(outcome.error.code, outcome.error.message);
+      if ('error' in outcome) throw errorFrom(outcome.error);
       return outcome.value as ResultOf<N>;
     } finally {
       if (progressId !== undefined) this.progressListeners.delete(progressId);
     }
   }
 
+  /** Waits out another program's lock until `signal` aborts. Only for an operation that is one transaction. */
+  async callPatiently<N extends OperationName>(
+    name: N,
+    request: RequestOf<N>,
+    signal: AbortSignal,
+  ): Promise<ResultOf<N>> {
+    for (;;) {
+      try {
+        return await this.call(name, request);
+      } catch (error) {
+        if (!(error instanceof LockedError)) throw error;
+      }
+      await sleep(LOCKED_RETRY_MS);
+      signal.throwIfAborted();
+    }
+  }
+
+  /** Calls the listener whenever `trouble` changes. Returns the way to end that. */
+  onTrouble(listener: () => void): () => void {
+    this.troubleListeners.add(listener);
+    return () => void this.troubleListeners.delete(listener);
+  }
+
+  private setTrouble(trouble: Trouble | null): void {
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    for (const listener of this.troubleListeners) listener();
+  }
+
   private startThread(): Thread {
     const worker = new Worker(join(__dirname, 'thread.js'), { workerData: this.config, resourceLimits: THREAD_LIMITS });
     const functions: ClientFunctions = {
       changed: (change) => void memoryChanges.emit('change', change),
+      troubled: (trouble) => this.setTrouble(trouble),
       progressed: (progressId, progress) => this.progressListeners.get(progressId)?.(progress),
     };
     const rpc = createBirpc<ThreadFunctions, ClientFunctions>(functions, {
@@ -102,6 +137,7 @@ export class StorageClient {
     const exited = new Promise<void>((resolve) => {
       worker.once('exit', () => {
         if (this.thread?.rpc === rpc) this.thread = undefined;
+        this.setTrouble(null);
         rpc.$close(
           new AgentError('storage-error', `The storage thread stopped: ${cause}. The next message starts it again.`),
         );
@@ -110,6 +146,13 @@ export class StorageClient {
     });
     return { rpc, exited };
   }
+}
+
+function errorFrom({ code, message, stack, isLocked }: Extract<Outcome, { error: unknown }>['error']): AgentError {
+  if (isLocked) return new LockedError(message);
+  // Its message is already worded for the flow, and its stack is that of the thread.
+  if (code === 'internal-error') return Object.assign(new InternalError(message), { message, stack });
+  return new AgentError(code, message);
 }
 
 function keyOf(config: StorageConfig): string {

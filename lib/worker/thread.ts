@@ -1,11 +1,12 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { MemoryRef } from '../memory/memory-ref';
 import type { StorageConfig } from '../storage/engine';
+import { LockedError } from '../storage/error-codes';
 import { openStorage, type Storage } from '../storage/storage';
 import { toStorageError } from '../storage/storage-error';
-import { operations } from './operations';
-import type { ClientFunctions, Operation, Outcome, Progress, ThreadFunctions } from './protocol';
+import type { ClientFunctions, Outcome, Progress, ThreadFunctions } from './protocol';
+import { runOperation } from './run-operation';
+import type { OperationName } from './storage-client';
 
 const config = workerData as StorageConfig;
 const port = parentPort as MessagePort;
@@ -15,7 +16,16 @@ let opening: Promise<Storage> | undefined;
 
 /** A failed attempt is forgotten, so the next operation tries again and a database that comes back needs no deploy. */
 function open(): Promise<Storage> {
-  opening ??= openStorage(config, { closing: closing.signal, onChange: (change) => void client.changed(change) }).catch(
+  opening ??= openStorage(config, {
+    isOwner: true,
+    closing: closing.signal,
+    onChange: (change) => void client.changed(change),
+    onTrouble: (trouble) => void client.troubled(trouble),
+  }).then(
+    (storage) => {
+      void client.troubled(null);
+      return storage;
+    },
     (error: unknown) => {
       opening = undefined;
       throw error;
@@ -27,19 +37,14 @@ function open(): Promise<Storage> {
 async function execute(name: string, request: unknown, progressId?: number): Promise<Outcome> {
   try {
     const storage = await open();
-    const { memory } = request as { memory?: MemoryRef };
-    if (memory) {
-      await storage.ensureStore('facts', memory.factsStore);
-      await storage.ensureStore('events', memory.eventsStore);
-    }
     const report = (progress: Progress): void => {
       if (progressId !== undefined) void client.progressed(progressId, progress);
     };
-    const operation: Operation = operations[name as keyof typeof operations];
-    return { value: await operation(storage, request as never, report) };
+    return { value: await runOperation(storage, name as OperationName, request as object, report) };
   } catch (error) {
-    const { code, message } = toStorageError(error, config);
-    return { error: { code, message } };
+    const failure = toStorageError(error, config);
+    const { code, message, stack } = failure;
+    return { error: { code, message, stack, isLocked: failure instanceof LockedError } };
   }
 }
 
@@ -63,5 +68,5 @@ const functions: ThreadFunctions = {
 const client = createBirpc<ClientFunctions, ThreadFunctions>(functions, {
   post: (data) => port.postMessage(data),
   on: (listener) => port.on('message', listener),
-  eventNames: ['changed', 'progressed'],
+  eventNames: ['changed', 'troubled', 'progressed'],
 });

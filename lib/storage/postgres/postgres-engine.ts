@@ -1,5 +1,6 @@
-import { Kysely, PostgresDialect, sql } from 'kysely';
+import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, sql } from 'kysely';
 import { Pool, type PoolConfig, TypeOverrides, types } from 'pg';
+import { AgentError } from '../../common/agent-error';
 import type { Change, Engine } from '../engine';
 import { escapeText } from '../escape-text';
 import { migrate } from '../migrate';
@@ -7,12 +8,25 @@ import type { Tables } from '../tables';
 import { CHANGE_CHANNEL, listenForChanges } from './change-listener';
 import { postgresTextIndex } from './postgres-text-index';
 
+/** The driver alone would take `sslmode=require` for `verify-full`, and so refuse a self-signed certificate. */
+function asPsqlReads(url: string): string {
+  return /[?&]sslmode=(require|prefer)(&|$)/.test(url) && !url.includes('uselibpqcompat=')
+    ? `${url}&uselibpqcompat=true`
+    : url;
+}
+
+/** Our locks rely on each statement seeing what was committed before it, whatever the database's default is. */
+async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
+  await connection.executeQuery(CompiledQuery.raw("set default_transaction_isolation = 'read committed'"));
+  await escapeText(connection);
+}
+
 function poolConfig(url: string): PoolConfig {
   const numbers = new TypeOverrides();
   numbers.setTypeParser(types.builtins.INT8, Number);
   numbers.setTypeParser(types.builtins.NUMERIC, Number);
   return {
-    connectionString: url,
+    connectionString: asPsqlReads(url),
     application_name: 'node-red-agent-memory',
     max: 10,
     connectionTimeoutMillis: 15_000,
@@ -24,9 +38,14 @@ function poolConfig(url: string): PoolConfig {
 }
 
 function postgresEngine(pool: Pool): Engine {
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool, onCreateConnection: escapeText }) });
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool, onCreateConnection }) });
+  // Said again, because a pooler may run the transaction on another connection.
+  const transaction: Engine['transaction'] = (work) =>
+    db.transaction().setIsolationLevel('read committed').execute(work);
   return {
     kind: 'postgres',
+    isShared: true,
+    spool: null,
     db,
     textType: sql`text collate "C"`,
     sequence: [sql`bigint`, (column) => column.generatedAlwaysAsIdentity().primaryKey()],
@@ -34,9 +53,11 @@ function postgresEngine(pool: Pool): Engine {
     textIndex: postgresTextIndex(db),
     list: (values) =>
       sql`unnest(${values}::${sql.raw(typeof values[0] === 'number' ? 'bigint' : 'text')}[]) as list(value)`,
-    transaction: (work) => db.transaction().execute(work),
+    listedNumber: (index) => sql`(list.value::json ->> ${sql.lit(index)})::bigint`,
+    givenSequence: sql`overriding system value`,
+    transaction,
     // The server syncs while other connections go on, so waiting holds up no turn.
-    unsyncedTransaction: (work) => db.transaction().execute(work),
+    unsyncedTransaction: transaction,
     async lock(tx, key) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(tx);
     },
@@ -59,6 +80,11 @@ function postgresEngine(pool: Pool): Engine {
         as $$ begin raise exception 'events are append-only'; end $$`.execute(tx);
       await sql`create trigger _am_guard before update on ${sql.id(table)}
         for each row execute function _am_reject_update()`.execute(tx);
+    },
+    async checkWritable() {},
+    withReserve: (work) => work(),
+    async backup() {
+      throw new AgentError('invalid-config', 'The backup action is for SQLite. Back up PostgreSQL with pg_dump.');
     },
     // Dead rows and the server's log belong to the server: autovacuum and WAL recycling remove them.
     eraseDeleted: async () => {},

@@ -1,13 +1,24 @@
 import type { Database, Statement } from 'better-sqlite3';
-import { type Driver, SqliteDialect, SqliteDriver } from 'kysely';
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  type QueryResult,
+  SqliteDialect,
+  SqliteDriver,
+} from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { escapeText } from '../escape-text';
+import { DatabaseFile } from './database-file';
+import { FileHealth } from './file-health';
 
 const CACHED_STATEMENTS = 200;
 /** Longer statements are bulk inserts, which are large and rarely repeat. */
 const MAX_CACHED_SQL = 4_000;
+const WRITE = /^\s*(insert|update|delete)\b/;
+const LEASE_WRITE = /^(insert into|update|delete from) "_am_leases"/;
 
-export function sqliteDialect(database: Database): SqliteDialect {
+export function sqliteDialect(database: Database, file: DatabaseFile, health: FileHealth): SqliteDialect {
   const statements = new LRUCache<string, Statement>({ max: CACHED_STATEMENTS });
   function prepare(sql: string): Statement {
     let statement = statements.get(sql);
@@ -17,7 +28,23 @@ export function sqliteDialect(database: Database): SqliteDialect {
     }
     return statement;
   }
-  const config = { database: { prepare, close: (): void => void database.close() }, onCreateConnection: escapeText };
+  async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
+    await escapeText(connection);
+    const execute = connection.executeQuery.bind(connection);
+    connection.executeQuery = <R>(query: CompiledQuery): Promise<QueryResult<R>> => {
+      // Outside a transaction, a statement that writes is one of its own. Leases are no part of the file.
+      const writes = !database.inTransaction && WRITE.test(query.sql) && !LEASE_WRITE.test(query.sql);
+      function run(): Promise<QueryResult<R>> {
+        const mayCommit = writes || database.inTransaction;
+        const result = execute<R>(query);
+        // The statement has run by now, and its commit may have emptied the log into the file.
+        if (mayCommit && !database.inTransaction) file.remember();
+        return result;
+      }
+      return writes ? health.write(run) : run().catch((error: unknown) => health.fail(error));
+    };
+  }
+  const config = { database: { prepare, close: (): void => void database.close() }, onCreateConnection };
 
   class WritingDriver extends SqliteDriver {
     // A deferred transaction that later writes fails at once, without waiting, if another program holds the file.

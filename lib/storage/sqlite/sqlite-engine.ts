@@ -1,14 +1,14 @@
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
-import { Kysely, sql } from 'kysely';
-import { AgentError, messageOf } from '../../common/agent-error';
-import type { Engine } from '../engine';
-import { createLeaseTable } from '../leases';
+import { CALLER_COLUMNS, tableWith } from '../create-table';
+import { sql } from 'kysely';
+import type { Engine, EngineOptions } from '../engine';
+import { isLocked } from '../error-codes';
 import { migrate, readVersion } from '../migrate';
-import type { Tables } from '../tables';
-import { sqliteDialect } from './sqlite-dialect';
+import { backUp } from './back-up';
+import { DiskReserve } from './disk-reserve';
+import { fileSpool } from './file-spool';
+import { type OpenFile, openFile } from './open-file';
 import { sqliteTextIndex } from './sqlite-text-index';
+import { wipeGaps } from './wipe-gaps';
 
 const SETTINGS = [
   'secure_delete = on',
@@ -19,43 +19,39 @@ const SETTINGS = [
   'journal_size_limit = 8000000',
 ];
 
-/**
- * `secure_delete` zeroes a deleted row, but not the stale copies that moving it between pages has left behind.
- * A connection of its own puts the working copy on disk instead of in memory.
- */
-function rewriteFile(file: string): void {
-  const database = new Database(file);
-  try {
-    database.exec('pragma synchronous = full; vacuum');
-  } catch (error) {
-    throw new AgentError(
-      'storage-error',
-      `The data is deleted, but traces may be left, because the database file could not be rewritten (${messageOf(error)}). That needs free space of twice its size. Run this again.`,
-    );
-  } finally {
-    database.close();
+function sqliteEngine(open: OpenFile): Engine {
+  const { database, db, file, health } = open;
+  const reserve = new DiskReserve(open);
+  let upkeep: Promise<unknown> = Promise.resolve();
+  function afterOtherUpkeep<T>(work: () => Promise<T>): Promise<T> {
+    const result = upkeep.then(work);
+    upkeep = result.catch(() => {});
+    return result;
   }
-}
-
-function sqliteEngine(database: Database.Database): Engine {
-  const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+  const transaction: Engine['transaction'] = (work) => health.write(() => db.transaction().execute(work));
   return {
     kind: 'sqlite',
+    isShared: false,
+    spool: fileSpool(`${file.path}-held`),
     db,
     textType: sql`text`,
     sequence: [sql`integer`, (column) => column.primaryKey()],
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     textIndex: sqliteTextIndex(db),
     list: (values) => sql`json_each(${JSON.stringify(values)}) as list`,
-    transaction: (work) => db.transaction().execute(work),
+    listedNumber: (index) => sql`list.value ->> ${sql.lit(index)}`,
+    givenSequence: sql``,
+    transaction,
     unsyncedTransaction: (work) =>
-      db.connection().execute((connection) => {
-        database.pragma('synchronous = normal');
-        return connection
-          .transaction()
-          .execute(work)
-          .finally(() => database.pragma('synchronous = full'));
-      }),
+      health.write(() =>
+        db.connection().execute((connection) => {
+          database.pragma('synchronous = normal');
+          return connection
+            .transaction()
+            .execute(work)
+            .finally(() => database.pragma('synchronous = full'));
+        }),
+      ),
     // One writer at a time needs no locks.
     lock: async () => {},
     skipLocked: (query) => query,
@@ -72,40 +68,52 @@ function sqliteEngine(database: Database.Database): Engine {
       await sql`create trigger ${sql.id(`_am_guard_of_${table}`)} before update on ${sql.id(table)}
         begin select raise(abort, 'events are append-only'); end`.execute(tx);
     },
-    async eraseDeleted() {
-      // Holding the connection keeps every transaction out meanwhile.
-      await db.connection().execute(async () => rewriteFile(database.name));
-      const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db);
-      if (!rows[0]?.busy) return;
-      throw new AgentError(
-        'storage-error',
-        'The data is deleted, but another program is reading the database, so its text is still in the write-ahead log. Close that program and run this again.',
-      );
+    async checkWritable() {
+      health.checkFile();
+      if (health.trouble === 'full') await reserve.checkRoom();
+      reserve.keep();
+      if (health.trouble === 'locked') await transaction(async () => {});
     },
-    async close() {
-      database.close();
-    },
+    withReserve: (work) => reserve.use(work),
+    eraseDeleted: (betweenSteps) => afterOtherUpkeep(() => wipeGaps(open, betweenSteps)),
+    backup: (name, onStep) => afterOtherUpkeep(() => backUp(database, name, onStep)),
+    close: async () => open.close(),
   };
 }
 
-export async function openSqlite(file: string): Promise<Engine> {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  // Opening it would leave side files that are just as unwritable.
-  if (existsSync(file)) accessSync(file, constants.W_OK);
-  const database = new Database(file);
-  const engine = sqliteEngine(database);
+/** One process owns the file, so its leases end with it and a restart need not wait for them to expire. */
+async function createLeaseTable(engine: Engine): Promise<void> {
+  const columns = { key: 'text', token: 'text', holder: 'text', expires_at: 'integer', ...CALLER_COLUMNS } as const;
+  await tableWith(engine, engine.db, '_am_leases', columns)
+    .addPrimaryKeyConstraint('_am_leases_key', ['key'])
+    .temporary()
+    .execute();
+}
+
+/** SQLite quietly opens an unwritable file read-only, and stays so. Failing now lets the next use open it anew. */
+function checkNotReadOnly({ database }: OpenFile): void {
   try {
+    database.exec('delete from _am_meta where false');
+  } catch (error) {
+    if (!isLocked(error)) throw error;
+  }
+}
+
+export async function openSqlite(file: string, options: EngineOptions): Promise<Engine> {
+  const open = openFile(file, options);
+  try {
+    const engine = sqliteEngine(open);
     // Before any setting that writes, so that a newer or foreign file is refused untouched.
     await readVersion(engine, engine.db);
-    for (const setting of SETTINGS) database.pragma(setting);
+    for (const setting of SETTINGS) open.database.pragma(setting);
+    open.file.remember();
     await migrate(engine);
-    // SQLite quietly opens an unwritable file read-only, and stays so. Failing now lets the next use open it anew.
-    database.exec('delete from _am_meta where false');
-    // One process owns the file, so its leases end with it and a restart need not wait for them to expire.
-    await createLeaseTable(engine, engine.db);
+    checkNotReadOnly(open);
+    await createLeaseTable(engine);
+    open.file.remember();
     return engine;
   } catch (error) {
-    database.close();
+    open.close();
     throw error;
   }
 }
