@@ -1,9 +1,15 @@
+import type { AgentHandle } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
 import { parseId, parseStoredSessionId } from '../common/ids';
 import { isRecord } from '../common/json';
 import { jsonPieces } from '../common/json-pieces';
+import { LIMITS } from '../common/limits';
+import { validator } from '../common/validator';
+import { forgetTurns } from '../deployment/forget-turns';
+import type { ForgetCounts } from '../lifecycle/counts';
 import type { Subject } from '../storage/stored-kind';
-import type { Action } from './action-request';
+import type { Progress } from '../worker/protocol';
+import { type Action, optionalArguments } from './action-request';
 import { exportMemory } from './export-memory';
 import { forgetMemory } from './forget-memory';
 import { importMemory } from './import-memory';
@@ -18,8 +24,44 @@ export function subjectOf(payload: unknown): Subject {
   if (named.length > 0 && named.every((id) => subject[id] !== null)) return subject;
   throw new AgentError(
     'invalid-input',
-    'Say what to forget: payload must be { userId } or { sessionId }, with no empty id.',
+    'Say what to forget: payload must be { userId }, { sessionId } or { runIds }, with no empty id.',
   );
+}
+
+const checkTurns = validator<{ runIds: string[] }>({
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    runIds: {
+      type: 'array',
+      minItems: 1,
+      maxItems: 500,
+      items: { type: 'string', minLength: 1, maxLength: LIMITS.nameChars },
+    },
+  },
+});
+
+/** Forgets a user, a session or single turns. */
+export async function forgetNamed(
+  agent: AgentHandle,
+  payload: unknown,
+  onProgress?: (progress: Progress) => void,
+): Promise<ForgetCounts> {
+  if (isRecord(payload) && 'runIds' in payload) return forgetTurns(agent, checkTurns(payload).runIds, onProgress);
+  return forgetMemory(agent, subjectOf(payload), onProgress);
+}
+
+const backupArguments = optionalArguments<{ name: string }>({
+  name: {
+    description: 'a file name of up to 100 letters, digits, ".", "-" and "_", with no folder',
+    type: 'string',
+    pattern: '^\\w[\\w.-]{0,99}$',
+  },
+});
+
+function backupNameOf(payload: unknown): string {
+  const { name = new Date().toISOString().replace(/:|\.\d+/g, '') } = backupArguments(payload);
+  return `${name.replace(/\.sqlite$/, '')}.sqlite`;
 }
 
 /** Null is everyone. */
@@ -46,7 +88,8 @@ function* piecesOf(text: string): Generator<string> {
 }
 
 export const lifecycleActions = {
-  forget: ({ agent, payload, onProgress }) => forgetMemory(agent, subjectOf(payload), onProgress),
+  forget: ({ agent, payload, onProgress }) => forgetNamed(agent, payload, onProgress),
+  backup: ({ agent, payload, onProgress }) => agent.client.call('backup', { name: backupNameOf(payload) }, onProgress),
   export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedUserOf(payload), onProgress),
   import: ({ agent, payload, onProgress }) => importMemory(agent, contentOf(payload), onProgress),
 } satisfies Record<string, Action>;

@@ -2,9 +2,9 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { NodeAPI } from 'node-red';
 import { exportText } from '../../lib/actions/export-memory';
-import { deleteStoredAgent, forgetMemory } from '../../lib/actions/forget-memory';
+import { deleteStoredAgent } from '../../lib/actions/forget-memory';
 import { importMemory } from '../../lib/actions/import-memory';
-import { exportedUserOf, subjectOf } from '../../lib/actions/lifecycle-actions';
+import { exportedUserOf, forgetNamed } from '../../lib/actions/lifecycle-actions';
 import { jsonPieces } from '../../lib/common/json-pieces';
 import { deployment } from '../deployment';
 import { agentOf, type Route, type RouteCall, RouteError } from './route';
@@ -49,7 +49,7 @@ export const LIFECYCLE_ROUTES: Route[] = [
     method: 'post',
     path: 'agents/:nodeId/forget',
     permission: 'write',
-    handle: ({ request }) => forgetMemory(agentOf(request), subjectOf(request.body)),
+    handle: ({ request }) => forgetNamed(agentOf(request), request.body),
   },
   {
     method: 'get',

@@ -1,3 +1,4 @@
+import { batchesOf } from '../../common/batches';
 import type { MemoryRef } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
 import type { Erasure, Subject } from '../../storage/stored-kind';
@@ -5,11 +6,21 @@ import { listStores } from '../../storage/stores';
 import { addCounts, type ForgetCounts, NOTHING_FORGOTTEN } from '../counts';
 import { STORED_KINDS } from '../stored-kinds';
 
+const TURNS_PER_STEP = 100;
+
 export interface ForgetRequest {
   memory: MemoryRef;
-  subject: Subject;
+  subject: Subject | { runIds: string[] };
   /** By agent id, for the graphs whose owners are running. */
   exclusiveRelations: Map<string, string[]>;
+}
+
+async function eraseOnce(erasure: Erasure, subject: ForgetRequest['subject']): Promise<void> {
+  if (!('runIds' in subject)) return erasure.sweep(subject);
+  for (const runIds of batchesOf(subject.runIds, TURNS_PER_STEP)) {
+    for (const kind of STORED_KINDS) await kind.eraseTurns?.(erasure, runIds);
+    await erasure.storage.breathe();
+  }
 }
 
 /** Deletes all that one agent has of the subject. `eraseTraces` then takes the text out of the files. */
@@ -33,9 +44,9 @@ export async function forget(
     },
   };
   for (const kind of STORED_KINDS) await kind.dropCopies?.(storage);
-  await erasure.sweep(subject);
+  await eraseOnce(erasure, subject);
   // A turn that began during the first sweep may have read what was then still there.
-  await erasure.sweep(subject);
+  await eraseOnce(erasure, subject);
   for (const kind of STORED_KINDS) await kind.dropCopies?.(storage);
   for (const kind of STORED_KINDS) await kind.prune?.(storage, memory);
   for (const topic of ['conversation', 'graph'] as const) storage.announce({ agentId: memory.agentId, topic });
@@ -44,5 +55,5 @@ export async function forget(
 
 export async function eraseTraces(storage: Storage): Promise<void> {
   for (const kind of STORED_KINDS) await kind.eraseTraces?.(storage);
-  await storage.eraseDeleted();
+  await storage.eraseDeleted(storage.breathe);
 }

@@ -6,6 +6,7 @@ import type { Db } from '../../storage/tables';
 import { deleteFactsOfEmpty, eraseSharedSummaries } from '../facts/stored-facts';
 import { unindexTurns } from '../history/turn-index';
 import { eventsTable, type MemoryRef } from '../memory-ref';
+import { eraseTurnEvents } from './erase-turn-events';
 import { eventsTransfer } from './transfer-events';
 
 const TURNS_PER_STEP = 200;
@@ -83,6 +84,8 @@ export const storedEvents: StoredKind = {
       }
     }
   },
+
+  eraseTurns: eraseTurnEvents,
 
   async expire({ storage, memory, cutoff, count }) {
     for (const deleteSome of [deleteOldTurns, deleteLooseEvents]) {

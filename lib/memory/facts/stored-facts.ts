@@ -1,6 +1,7 @@
 import { columnsOf, type Erasure, type StoredKind } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { eventsTable, factsTable, type MemoryRef } from '../memory-ref';
+import { eraseTurnFacts } from './erase-turn-facts';
 import { SUMMARY_KEY } from './fact-rules';
 import { factsTransfer } from './transfer-facts';
 
@@ -56,5 +57,6 @@ export const storedFacts: StoredKind = {
     }
   },
 
+  eraseTurns: eraseTurnFacts,
   transfer: factsTransfer,
 };

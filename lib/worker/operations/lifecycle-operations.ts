@@ -1,8 +1,10 @@
 import type { ForgetCounts } from '../../lifecycle/counts';
+import { spansOfTurns, turnsCalledBy } from '../../lifecycle/erase/called-turns';
 import type { ForgetRequest } from '../../lifecycle/erase/forget';
 import { listStoredAgents } from '../../lifecycle/erase/stored-agents';
 import type { ImportRequest } from '../../lifecycle/transfer/apply-export';
-import type { MemoryRef } from '../../memory/memory-ref';
+import { type Conversation, type MemoryRef } from '../../memory/memory-ref';
+import { turnsWithWords } from '../../memory/recall/turns-with-words';
 import type { Storage } from '../../storage/storage';
 import type { ExportSource } from '../../storage/stored-kind';
 import type { Progress } from '../protocol';
@@ -13,6 +15,16 @@ type Report = (progress: Progress) => void;
 
 export const lifecycleOperations = {
   listStoredAgents,
+  spansOfTurns,
+  turnsCalledBy,
+  turnsWithWords: (storage: Storage, request: Conversation & { about: string }) =>
+    turnsWithWords(storage, request, request.about),
+
+  backup: (storage: Storage, { name }: { name: string }, report: Report) =>
+    storage.backup(name, (done, total) => {
+      storage.checkOpen();
+      report({ step: 'backing up', done, total });
+    }),
 
   openExport: async (storage: Storage, request: Omit<ExportSource, 'storage'>) =>
     (await import('../../lifecycle/transfer/open-exports.js')).openExport({ ...request, storage }),

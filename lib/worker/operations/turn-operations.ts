@@ -7,6 +7,7 @@ import type { Conversation } from '../../memory/memory-ref';
 import type { MemoryQuery } from '../../memory/memory-source';
 import { type Pause, pauseRun, unpauseRun } from '../../memory/reviews/reviews';
 import { type DailyUsage, listUsage, tokensUsed, type UsageQuery } from '../../memory/usage/daily-usage';
+import { countUsage } from '../../memory/usage/usage';
 import { enqueueJobs, type NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { Lease } from '../../storage/leases';
@@ -27,6 +28,8 @@ export interface TurnCommit extends Conversation {
   events: TimedEvent[];
   /** The first commit of a run that was paused. */
   unpause?: boolean;
+  /** The turn has asked to be forgotten, so only its tokens are counted. */
+  forgetsItself?: boolean;
 }
 
 /** Returns whether there is new background work. */
@@ -45,7 +48,10 @@ export async function queueFollowUp(
 
 async function writeEvents(storage: Storage, tx: Db, commit: TurnCommit): Promise<void> {
   if (commit.unpause) await unpauseRun(tx, commit.runId);
-  await record(storage, tx, commit, eventsOf(commit.audience.caller, commit.runId, commit.events));
+  const { memory, audience, runId } = commit;
+  const events = eventsOf(audience.caller, runId, commit.events);
+  if (commit.forgetsItself) await countUsage(storage, tx, memory, audience, events);
+  else await record(storage, tx, commit, events);
 }
 
 function sessionKey({ memory, audience: { history } }: Conversation): string {
@@ -112,7 +118,7 @@ export const turnOperations = {
       const { memory, audience, runId, followUp, pause } = commit;
       await writeEvents(storage, tx, commit);
       if (pause) await pauseRun(storage, tx, memory, { ...audience.caller, runId }, pause);
-      return followUp ? queueFollowUp(storage, tx, commit, followUp) : false;
+      return followUp && !commit.forgetsItself ? queueFollowUp(storage, tx, commit, followUp) : false;
     }),
 
   /** Keeps a turn that another instance is running from being stored. Returns whether there was one. */

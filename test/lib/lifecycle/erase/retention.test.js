@@ -29,7 +29,8 @@ describe('retention', () => {
     await rig.deploy({ ...flow, memory: { retentionDays: '7' } });
     await eventually(async () => assert.deepEqual(await rig.act('recall', { query: 'tea' }), []));
     await rig.say('Hello');
-    assert.deepEqual(rig.heard, ['On the edge', 'ok', 'New', 'ok', 'Hello']);
+    const withoutGapMarks = rig.heard.map((text) => text.replace(/^\[.* later, .*\]\n/, ''));
+    assert.deepEqual(withoutGapMarks, ['On the edge', 'ok', 'New', 'ok', 'Hello']);
     assert.match(rig.prompt.system, /user likes tea/);
   });
 

@@ -47,8 +47,8 @@ describe('export and import', () => {
 
   it('gives the same content, and the same prompt, after an import into an empty database', async () => {
     assert.deepEqual(JSON.parse(text), exported);
-    const { facts, events } = exported;
-    const counts = { facts: facts.length, events: events.length, entities: 7, relationships: 4 };
+    const { facts, events, usage } = exported;
+    const counts = { facts: facts.length, events: events.length, entities: 7, relationships: 4, usage: usage.length };
     assert.deepEqual(await rig.act('import', exported), counts);
     assert.deepEqual(await rig.act('import', text), NOTHING);
     assert.equal(await download(), text);
@@ -103,7 +103,7 @@ describe('export and import', () => {
     assert.ok(exported.facts.some((fact) => fact.key === '__summary' && fact.sessionId === sessionId));
     await rig.act('import', { ...exported, events: [{ ...clear, time }, ...exported.events] });
     await rig.say('Hello', { userId: 'a' });
-    assert.equal(rig.heard[0], 'My bike is green');
+    assert.match(rig.heard[0], /^My bike is green\n/);
   });
 
   it("leaves traced prompts out of a user's export", async () => {
@@ -137,7 +137,7 @@ describe('export and import', () => {
       return JSON.stringify(copy);
     }
     const files = [
-      [text.slice(0, -200), /cut off at line \d+, after graph\.relationships\[2\]/],
+      [text.slice(0, text.indexOf('"usage":[') - 200), /cut off at line \d+, after graph\.relationships\[2\]/],
       ['', /empty/],
       ['[{"id":"1","type":"tab"}]', /no export of agent memory/],
       ['name,value\nAda,1', /not valid JSON/],

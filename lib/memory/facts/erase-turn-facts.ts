@@ -1,0 +1,71 @@
+import type { Erasure } from '../../storage/stored-kind';
+import type { Db } from '../../storage/tables';
+import { audienceOf } from '../audience';
+import type { EventContents } from '../events/event-types';
+import { readSummary } from '../history/summary';
+import { SUMMARY_KEY } from './fact-rules';
+import { deleteFact } from './facts';
+
+/** A fact that was written again since is no longer the turn's. */
+async function eraseWritten(
+  { storage: { db }, memory, stores, count }: Erasure,
+  eventsStore: string,
+  runIds: string[],
+): Promise<void> {
+  const writes = await db
+    .selectFrom(eventsStore as 'events')
+    .selectAll()
+    .where((eb) => eb.and({ agent_id: memory.agentId, method: 'memory.write' }))
+    .where('run_id', 'in', runIds)
+    .execute();
+  for (const { content, time, session_id, user_id } of writes) {
+    const { keys, deleted } = JSON.parse(content) as EventContents['memory.write'];
+    if (deleted || !Array.isArray(keys) || keys.length === 0) continue;
+    // The memory may have had the other scope then.
+    const owners = [
+      { scope: 'session', session_id, user_id: '' } as const,
+      { scope: 'user', session_id: '', user_id: user_id ?? '' } as const,
+    ];
+    for (const store of stores.facts) {
+      const removal = db
+        .deleteFrom(store as 'facts')
+        .where((eb) => eb.or(owners.map((owner) => eb.and({ agent_id: memory.agentId, ...owner }))))
+        .where('key', 'in', keys)
+        .where('updated_at', '<=', time);
+      count('facts', (await removal.executeTakeFirst()).numDeletedRows);
+    }
+  }
+}
+
+/** A summary cannot be taken apart, so one that retells any of the turns is made anew from those that are left. */
+async function eraseSummaries({ memory, stores, count }: Erasure, tx: Db, runIds: string[]): Promise<void> {
+  const { agentId: agent_id } = memory;
+  const turns = await tx
+    .selectFrom('_am_turns')
+    .select(['store', 'session_id', 'user_id', (eb) => eb.fn.min('position').as('position')])
+    .where('store', 'in', stores.events)
+    .where('agent_id', '=', agent_id)
+    .where('run_id', 'in', runIds)
+    .groupBy(['store', 'session_id', 'user_id'])
+    .execute();
+  for (const { store: eventsStore, session_id, user_id, position } of turns) {
+    // First, because a job that is running may be reading them.
+    await tx
+      .deleteFrom('_am_jobs')
+      .where((eb) => eb.and({ agent_id, session_id, kind: 'summary' }))
+      .execute();
+    for (const factsStore of stores.facts) {
+      const then = { ...memory, factsStore, eventsStore };
+      for (const scope of ['session', 'user'] as const) {
+        const audience = audienceOf({ scope }, { sessionId: session_id, userId: user_id });
+        if ((await readSummary(tx, then, audience)).position >= position)
+          count('facts', Number(await deleteFact(tx, then, audience, SUMMARY_KEY)));
+      }
+    }
+  }
+}
+
+export async function eraseTurnFacts(erasure: Erasure, runIds: string[]): Promise<void> {
+  for (const eventsStore of erasure.stores.events) await eraseWritten(erasure, eventsStore, runIds);
+  await erasure.storage.transaction((tx) => eraseSummaries(erasure, tx, runIds));
+}
