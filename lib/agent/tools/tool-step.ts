@@ -5,6 +5,7 @@ import { isRecord, type Json, toJson } from '../../common/json';
 import { LIMITS } from '../../common/limits';
 import { MASK } from '../../common/secrets';
 import { cutWithMarker } from '../../common/text';
+import { isMcpToolId } from '../../mcp/client/offer-tools';
 import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
 import type { Answers, RunState, ToolCall, WaitingCall } from '../turn/turn-types';
 import type { OfferedTool, Toolbox, ToolOutcome, TurnContext } from './offered-tool';
@@ -64,7 +65,10 @@ function refusalOf(answer: ReviewAnswer | undefined): string {
 function planWaitingCall(waiting: WaitingCall, answers: Answers, toolbox: Toolbox, turn: TurnContext): Plan {
   const call = { step: waiting.step, callId: waiting.callId, tool: waiting.tool, input: waiting.input };
   const tool = [...toolbox.values()].find(({ id }) => id === (waiting.toolId ?? waiting.nodeId));
-  const gone = { call, error: 'The tool is no longer deployed. The call did not run.' };
+  const cause = isMcpToolId(waiting.toolId)
+    ? 'The MCP server is down, or no longer has the tool'
+    : 'The tool is no longer deployed';
+  const gone = { call, error: `${cause}. The call did not run.` };
   if ('subRun' in waiting) {
     const resume = tool?.resume;
     return tool && resume ? { call, tool, run: () => resume(waiting.subRun, answers, turn) } : gone;

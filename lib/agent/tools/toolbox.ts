@@ -1,5 +1,6 @@
 import { AgentError } from '../../common/agent-error';
 import type { Caller } from '../../common/ids';
+import { addMcpTools } from '../../mcp/client/offer-tools';
 import { type AgentHandle, conversationWith } from '../agent-handle';
 import type { TurnResult } from '../turn/turn-types';
 import type { FlowTool } from './flow-tool';
@@ -94,5 +95,6 @@ export function toolboxOf(agent: AgentHandle, caller: Caller, warn: (message: st
     if (subAgent) toolbox.set(distinctToolName(subAgent.settings.name, toolbox), offerSubAgent(agent, subAgent));
     else missing('sub-agent', id);
   }
+  addMcpTools(toolbox, agent, warn);
   return toolbox;
 }
