@@ -6,6 +6,7 @@ import { CHAT_ROUTES } from './chat-routes';
 import { FACT_ROUTES } from './fact-routes';
 import { GRAPH_ROUTES } from './graph-routes';
 import { LIFECYCLE_ROUTES } from './lifecycle-routes';
+import { MCP_ROUTES } from './mcp-routes';
 import { MODEL_ROUTES } from './model-routes';
 import { type Route, RouteError } from './route';
 import { SESSION_ROUTES } from './session-routes';
@@ -16,6 +17,7 @@ export const ROUTES: Route[] = [
   ...AGENT_ROUTES,
   ...STORE_ROUTES,
   ...MODEL_ROUTES,
+  ...MCP_ROUTES,
   ...FACT_ROUTES,
   ...SESSION_ROUTES,
   ...CHAT_ROUTES,

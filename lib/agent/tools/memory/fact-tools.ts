@@ -67,10 +67,14 @@ export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string; fo
   isOffered: fromLevel('write'),
   onlyConfirms: true,
   async run(agent, { key, value, kind, forGroup }, turn) {
-    await agent.client.call('setFacts', {
-      ...targetOf(agent, turn),
-      facts: [{ key: visible(key), value, kind, forGroup }],
-    });
+    await agent.client.callPatiently(
+      'setFacts',
+      {
+        ...targetOf(agent, turn),
+        facts: [{ key: visible(key), value, kind, forGroup }],
+      },
+      turn.signal,
+    );
     return `Stored "${key}".`;
   },
 };
@@ -84,7 +88,11 @@ export const deleteTool: MemoryTool<{ key: string; forGroup?: boolean }> = {
   isOffered: fromLevel('delete'),
   onlyConfirms: true,
   async run(agent, { key, forGroup }, turn) {
-    const existed = await agent.client.call('deleteFact', { ...targetOf(agent, turn), key: visible(key), forGroup });
+    const existed = await agent.client.callPatiently(
+      'deleteFact',
+      { ...targetOf(agent, turn), key: visible(key), forGroup },
+      turn.signal,
+    );
     return existed ? `Deleted "${key}".` : `No fact has the key "${key}".`;
   },
 };

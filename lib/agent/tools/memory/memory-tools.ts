@@ -4,10 +4,11 @@ import type { AgentHandle } from '../../agent-handle';
 import type { OfferedTool, Toolbox } from '../offered-tool';
 import { UserSchema } from '../user-schema';
 import { deleteTool, readTool, writeTool } from './fact-tools';
+import { forgetTool } from './forget-tool';
 import type { MemoryTool } from './memory-tool';
 import { searchTool } from './search-tool';
 
-const MEMORY_TOOLS: MemoryTool[] = [readTool, writeTool, deleteTool, searchTool];
+const MEMORY_TOOLS: MemoryTool[] = [readTool, writeTool, deleteTool, forgetTool, searchTool];
 
 const schemas = new Map<JsonObject, UserSchema>();
 
