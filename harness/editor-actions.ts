@@ -57,6 +57,11 @@ export async function showDialogTab(page: Page, label: string): Promise<void> {
   await clickTab(page.locator('.agent-dialog .red-ui-tab').getByText(label, { exact: true }));
 }
 
+/** Opens every fold of the dialog that is in front. */
+export async function unfold(page: Page): Promise<void> {
+  await page.evaluate('$(".agent-dialog-fold").prop("open", true).length');
+}
+
 /** Sets a typed input, given the selector of the input that it replaced. */
 export async function setTypedInput(page: Page, selector: string, type: string, value?: string): Promise<void> {
   const widget = page.locator(`${selector} + .red-ui-typedInput-container`);

@@ -2,6 +2,7 @@ import { ACTION_PROPERTIES } from '../../nodes/agent-memory-action/properties';
 import { nodeOfType, textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
+import { groupChecks } from './form/groups-check';
 import { italicWhenNamed } from './form/node-label';
 import { fillNodeSelect, reachableNodes } from './form/node-select';
 import { isBlank, messagePropertyProblem, propertiesOf } from './form/properties';
@@ -13,10 +14,13 @@ const t = translatorFor('agent-memory-action');
 const ACTION_GROUPS = {
   facts: ['facts.set', 'facts.get', 'facts.list', 'facts.delete'],
   history: ['events.list', 'messages.add', 'history.clear', 'recall', 'context'],
-  graph: ['graph.get', 'graph.merge', 'graph.delete'],
-  upkeep: ['turn.cancel', 'usage', 'reviews.list', 'flush', 'forget', 'export', 'import'],
+  graph: ['graph.get', 'graph.query', 'graph.merge', 'graph.delete'],
+  documents: ['documents.add', 'documents.list', 'documents.search', 'documents.delete'],
+  upkeep: ['turn.cancel', 'usage', 'reviews.list', 'flush', 'forget', 'export', 'import', 'backup'],
 };
 const ACTIONS = Object.values(ACTION_GROUPS).flat();
+
+const LEARN_LABELS: Record<string, string> = { 'messages.add': 'learnMessages', 'documents.add': 'learnDocuments' };
 
 function agentProblem(id: unknown): string | undefined {
   if (isBlank(id)) return t('error.noAgent');
@@ -40,7 +44,8 @@ function showAction(form: DialogForm): void {
   for (const part of ['does', 'takes', 'gives']) {
     form.part(part).text(t(`action.${isKnown ? action : 'any'}.${part}`));
   }
-  form.row('learn').prop('hidden', isKnown && action !== 'messages.add');
+  form.row('learn').prop('hidden', isKnown && !LEARN_LABELS[action]);
+  form.part('learn-label').text(t(`label.${LEARN_LABELS[action] ?? 'learn'}`));
 }
 
 RED.nodes.registerType('agent-memory-action', {
@@ -51,6 +56,7 @@ RED.nodes.registerType('agent-memory-action', {
     agent: agentProblem,
     action: (action) => (isBlank(action) || ACTIONS.includes(textOf(action)) ? undefined : t('error.action')),
     output: messagePropertyProblem,
+    ...groupChecks((node) => nodeOfType('agent', DialogForm.currentValue(node, 'agent'))),
   }),
   inputs: 1,
   outputs: 1,

@@ -1,5 +1,6 @@
 import { storeNameProblem, tableNameOf } from '../../lib/storage/store-name';
 import { MEMORY_PROPERTIES } from '../../nodes/agent-memory/properties';
+import { deployedNode } from '../canvas/deployed-flows';
 import { textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
@@ -29,6 +30,8 @@ RED.nodes.registerType('agent-memory', {
     form.nameBlankChoice('rerankModel', t('option.noRerankModel'));
     form.onChange(['scope'], () => {
       form.part('scope-hint').text(t(form.text('scope') === 'user' ? 'hint.userScope' : 'hint.sessionScope'));
+      const becomesPrivate = form.text('scope') === 'user' && deployedNode(this.id)?.scope !== 'user';
+      form.part('graph-stays').prop('hidden', !becomesPrivate || !this.users?.some(({ id }) => deployedNode(id)));
     });
     new StoresSection(form);
   },

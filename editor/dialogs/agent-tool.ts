@@ -4,18 +4,16 @@ import { idsOf, nodesOfType } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import { DialogForm } from './form/dialog-form';
 import { italicWhenNamed } from './form/node-label';
-import { isBlank, parseJsonObject, propertiesOf } from './form/properties';
+import { jsonSchemaProblem, parseJsonObject, propertiesOf } from './form/properties';
 import { ParametersEditor } from './tool/parameters-editor';
 
 const t = translatorFor('agent-tool');
 
 let parameters: ParametersEditor | undefined;
 
-function parametersProblem(value: unknown): string | undefined {
-  if (isBlank(value)) return undefined;
-  const schema = parseJsonObject(value);
-  if (!schema) return t('error.jsonObject');
-  return (schema.type ?? 'object') === 'object' ? undefined : t('error.notAnObject');
+function parametersProblem(value: unknown, tool: Red.Node): string | undefined {
+  const isObject = (parseJsonObject(value)?.type ?? 'object') === 'object';
+  return isObject ? jsonSchemaProblem(value, tool) : t('error.notAnObject');
 }
 
 function closeParameters(): void {

@@ -2,14 +2,23 @@ import { outputCount, usesOutput } from '../canvas/agent-outputs';
 import { showBrainBadges } from '../canvas/brain-badge';
 import { keepAgentsCurrent } from '../canvas/keep-agents-current';
 import { agentProperties } from './agent/agent-defaults';
+import { chooseDefaultMemory } from './agent/default-memory';
 import { prepareInstruction } from './agent/instruction-input';
+import { prepareMemoryChange } from './agent/memory-change';
 import { prepareMemorySection } from './agent/memory-section';
 import { chosenIds, prepareNodeList } from './agent/node-list';
 import { subAgentsProblem, toolsProblem } from './agent/reference-checks';
+import { prepareServerList } from './agent/server-list';
 import { DialogForm } from './form/dialog-form';
 import { italicWhenNamed } from './form/node-label';
 import { prepareTabs } from './form/tabs';
-import { prepareAddressInputs, prepareJsonInput, prepareTypedInput, SOURCE_TYPES } from './form/typed-inputs';
+import {
+  prepareAddressInputs,
+  prepareJsonInput,
+  prepareOptionalInput,
+  prepareTypedInput,
+  SOURCE_TYPES,
+} from './form/typed-inputs';
 import './agent/agent.css';
 
 const OUTPUT_NAMES = ['reply', 'review', 'stream'];
@@ -54,12 +63,17 @@ RED.nodes.registerType('agent', {
     prepareInstruction(form);
     prepareTypedInput(form, 'userMessage', [...SOURCE_TYPES, 'str']);
     prepareTypedInput(form, 'userName', [...SOURCE_TYPES, 'str']);
+    prepareOptionalInput(form, 'attachments', ['msg', 'flow', 'global', 'jsonata']);
     prepareAddressInputs(form);
     prepareContext(form);
     prepareMemorySection(form);
+    prepareMemoryChange(form);
     prepareNodeList(form, 'tools', 'agent-tool', toolsProblem);
     prepareNodeList(form, 'subAgents', 'agent', subAgentsProblem);
+    prepareServerList(form);
     prepareJsonInput(form, 'outputSchema', this._('option.textReply'));
+    form.nameBlankChoice('memory', this._('option.defaultMemory'));
+    form.nameBlankChoice('transcriptionModel', this._('option.noTranscription'));
     form.nameBlankChoice('backgroundModel', this._('option.sameModel'));
     form.nameBlankChoice('fallbackModel', this._('option.noFallback'));
     form.input('agentId').attr('placeholder', this.id);
@@ -71,9 +85,12 @@ RED.nodes.registerType('agent', {
     const form = new DialogForm(this);
     this.tools = chosenIds(form, 'tools');
     this.subAgents = chosenIds(form, 'subAgents');
+    this.mcpServers = chosenIds(form, 'mcpServers');
     this.memoryShares ??= [];
     const stream = form.mayBeOn('stream');
     this.outputs = outputCount(this.id, { tools: this.tools, subAgents: this.subAgents, stream });
+    const history = chooseDefaultMemory(form);
     form.save();
+    return { history };
   },
 });

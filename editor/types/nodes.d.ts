@@ -71,7 +71,8 @@ declare namespace Red {
     onpaletteadd?(): void;
     onpaletteremove?(): void;
     oneditprepare?(this: Node): void;
-    oneditsave?(this: Node): void;
+    /** `history` joins the dialog's step of undo. */
+    oneditsave?(this: Node): void | { history: HistoryEvent[] };
     oneditcancel?(this: Node): void;
     oneditdelete?(this: Node): void;
     oneditresize?(this: Node, size: { width: number; height: number }): void;
@@ -81,6 +82,11 @@ declare namespace Red {
     registerType(type: string, definition: NodeDefinition): void;
     /** `nodeMap` has each new node under the id that it was imported with. */
     import(nodes: unknown, ...options: unknown[]): { nodeMap: Record<string, Node> } | undefined;
+    add(node: Node): Node;
+    id(): string;
+    getType(type: string): NodeDefinition | undefined;
+    /** The flows as they were loaded or last deployed. */
+    originalFlow(): Node[] | null | undefined;
     /** A flow node or a config node. */
     node(id: string): Node | null | undefined;
     workspace(id: string): Flow | undefined;

@@ -51,7 +51,8 @@ declare namespace Red {
   interface Dialogs {
     createEditor(options: { id: string; mode: string; value: string; focus?: boolean }): CodeEditor;
     edit(node: Node): void;
-    editConfig(property: string, type: string, id: string): void;
+    /** With a `prefix`, the select `<prefix>-<property>` is filled again afterwards. The id `_ADD_` adds a node. */
+    editConfig(property: string, type: string, id: string, prefix?: string): void;
     editText(options: { mode: string; value: string; title?: string; complete(text: string): void }): void;
     validateNode(node: Node): boolean;
     updateNodeProperties(node: Node): Link[];

@@ -5,9 +5,9 @@ import type { Check } from '../form/properties';
 
 type ListProperty = 'tools' | 'subAgents';
 
-export function chosenIds(form: DialogForm, property: ListProperty): string[] {
+export function chosenIds(form: DialogForm, property: ListProperty | 'mcpServers'): string[] {
   const selects = form.part(property).find('select').toArray();
-  return [...new Set(idsOf(selects.map((select) => select.value)))];
+  return [...new Set(idsOf(selects.map((select) => select.value.replace('_ADD_', ''))))];
 }
 
 /** What the model is told about the chosen node. */

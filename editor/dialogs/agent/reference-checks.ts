@@ -23,6 +23,10 @@ export function toolsProblem(tools: unknown): string | undefined {
   return hasMissing('agent-tool', tools) ? t('error.missingTool') : undefined;
 }
 
+export function serversProblem(servers: unknown): string | undefined {
+  return hasMissing('agent-mcp', servers) ? t('error.missingServer') : undefined;
+}
+
 export function subAgentsProblem(subAgents: unknown, agent: Red.Node): string | undefined {
   return hasMissing('agent', subAgents) ? t('error.missingSubAgent') : chainProblem(subAgents, [agent.id]);
 }

@@ -20,7 +20,11 @@ export class DialogForm {
   /** What a property is in the node's dialog if that is open, else on the node; with its default. */
   static currentValue(node: Red.Node, property: string): unknown {
     const form = new DialogForm(node);
-    return form.root.attr(NODE_ID) === node.id ? form.text(property) : form.saved(property);
+    return form.isOpen() ? form.text(property) : form.saved(property);
+  }
+
+  isOpen(): boolean {
+    return this.root.attr(NODE_ID) === this.node.id;
   }
 
   input(property: string): JQuery {
@@ -70,6 +74,7 @@ export class DialogForm {
     for (const [property, definition] of Object.entries(this.node._def.defaults)) {
       if (!definition.type) this.show(this.input(property), this.saved(property));
     }
+    this.unfoldWhatIsSet();
     this.root.on('change keyup', () => this.showProblems());
   }
 
@@ -83,6 +88,16 @@ export class DialogForm {
       if (input.prop('indeterminate')) input.removeAttr('id');
     }
     this.node.configVersion = this.saved('configVersion');
+  }
+
+  /** A fold hides only defaults. */
+  private unfoldWhatIsSet(): void {
+    const { defaults, upgrade } = this.node._def;
+    const whenLeftOut = upgrade({} as Red.Node);
+    for (const [property, { value: proposed }] of Object.entries(defaults)) {
+      const isDefault = [proposed, whenLeftOut[property]].map(textOf).includes(textOf(this.saved(property)));
+      if (!isDefault) this.input(property).parents('details').prop('open', true);
+    }
   }
 
   private show(input: JQuery, value: unknown): void {

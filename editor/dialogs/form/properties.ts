@@ -2,8 +2,10 @@ import { isRecord } from '../../../lib/common/json';
 import type { NumberRange, Property, PropertyTable } from '../../../nodes/common/property-table';
 import { CONFIG_VERSION, upgradeProperties } from '../../../nodes/common/upgrade-properties';
 import { textOf } from '../../canvas/flow-nodes';
+import { translatorFor } from '../../canvas/translator';
 import { DialogForm } from './dialog-form';
 import { savedValue } from './saved-value';
+import { schemaProblem } from './schema-problem';
 
 /** What is wrong with a value, if anything. Node-RED shows it as HTML, so it never quotes the value. */
 export type Check = (value: unknown, node: Red.Node) => string | undefined;
@@ -35,7 +37,7 @@ function numberCheck(t: Red.Translate, { min, whole, above }: NumberRange): Chec
   };
 }
 
-function typedCheck(t: Red.Translate, name: string, required: boolean): Check {
+export function typedCheck(t: Red.Translate, name: string, required: boolean): Check {
   return (current, node) => {
     const type = DialogForm.currentValue(node, `${name}Type`);
     if (type === 'auto') return undefined;
@@ -62,6 +64,13 @@ function checkOf(t: Red.Translate, name: string, property: Property): Check | un
       return undefined;
   }
 }
+
+export const jsonSchemaProblem: Check = (current) => {
+  if (isBlank(current)) return undefined;
+  const schema = parseJsonObject(current);
+  const problem = schema ? schemaProblem(schema) : 'json';
+  return problem && translatorFor('agent-tool')(`schema.${problem}`);
+};
 
 export const messagePropertyProblem: Check = (current) => (isBlank(current) ? undefined : typedProblem(current, 'msg'));
 

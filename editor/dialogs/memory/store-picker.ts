@@ -2,6 +2,7 @@ import { storeNameProblem, tableNameOf } from '../../../lib/storage/store-name';
 import { isEnvReference } from '../../canvas/flow-nodes';
 import { translatorFor } from '../../canvas/translator';
 import type { DialogForm } from '../form/dialog-form';
+import { holdDone } from '../form/hold-done';
 import type { StoreKind, StoreList } from './store-api';
 import { storeOf } from './store-names';
 
@@ -77,12 +78,14 @@ export class StorePicker {
 
   private startNaming(): void {
     this.part('naming').prop('hidden', false);
+    holdDone(this.form, this.kind, t(`${this.kind}.unfinished`));
     this.part('problem').text('');
     this.part('name').val(this.actions.propose()).trigger('focus').trigger('select');
   }
 
   private stopNaming(): void {
     this.part('naming').prop('hidden', true);
+    holdDone(this.form, this.kind, undefined);
     this.part('add').trigger('focus');
   }
 

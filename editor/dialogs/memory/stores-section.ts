@@ -1,5 +1,6 @@
 import { isEnvReference, nodeOfType } from '../../canvas/flow-nodes';
 import type { DialogForm } from '../form/dialog-form';
+import { holdDone } from '../form/hold-done';
 import { draftOf, listStores, provisionStore, type StorageDraft, type StoreKind, type StoreList } from './store-api';
 import { neighboursOf, STORE_KINDS, storeOf, unusedNames } from './store-names';
 import { StorePicker } from './store-picker';
@@ -48,8 +49,7 @@ export class StoresSection {
   /** Until the storage has answered, a proposed name might be one that holds somebody's data. */
   private setWaiting(isWaiting: boolean): void {
     this.form.part('storage-loading').prop('hidden', !isWaiting);
-    const addButton = this.form.root.closest('.red-ui-tray').find('#node-config-dialog-ok');
-    if (this.isNewMemory) addButton.prop('disabled', isWaiting).toggleClass('disabled', isWaiting);
+    holdDone(this.form, 'storage', isWaiting && this.isNewMemory ? this.form.node._('hint.loading') : undefined);
   }
 
   private async load(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { DialogForm } from '../form/dialog-form';
+import { holdDone } from '../form/hold-done';
 import { isBlank, parseJsonObject } from '../form/properties';
 import { prepareTabs } from '../form/tabs';
 import { ParameterList } from './parameter-list';
@@ -10,6 +11,8 @@ export class ParametersEditor {
   private readonly tabs: Red.TabBar;
   /** Made on first view: a code editor cannot measure itself while hidden. */
   private code?: Red.CodeEditor;
+  /** The list holds rows that the schema cannot, so it must not be read from the schema again. */
+  private isListAhead = false;
 
   constructor(private readonly form: DialogForm) {
     const saved = form.saved('parameters');
@@ -39,16 +42,22 @@ export class ParametersEditor {
 
   private storeList(parameters: Parameter[]): void {
     const problem = listProblem(parameters);
-    this.form.part('list-problem').text(problem ? this.form.node._(`error.${problem}`) : '');
-    // Two rows of one name cannot both be written, so the last good list stands until that is mended.
-    if (problem !== 'duplicate') this.store(JSON.stringify(withParameters(this.schema() ?? {}, parameters), null, 2));
+    this.showListProblem(problem);
+    if (!problem) this.store(JSON.stringify(withParameters(this.schema() ?? {}, parameters), null, 2));
+  }
+
+  private showListProblem(problem?: ReturnType<typeof listProblem>): void {
+    const text = problem && this.form.node._(`error.${problem}`);
+    this.isListAhead = problem !== undefined;
+    this.form.part('list-problem').text(text ?? '');
+    holdDone(this.form, 'parameters', text);
   }
 
   private showList(): void {
+    if (this.isListAhead) return;
     const schema = this.schema();
     const parameters = schema && parametersOf(schema);
     this.list.show(parameters ?? []);
-    this.form.part('list-problem').text('');
     this.form.part('list-row').prop('hidden', !parameters);
     this.form.part('no-list').prop('hidden', Boolean(parameters));
   }
@@ -57,7 +66,10 @@ export class ParametersEditor {
     const value = this.form.text('parameters');
     this.destroy();
     const code = RED.editor.createEditor({ id: 'agent-tool-schema-editor', mode: 'ace/mode/json', value });
-    code.on('change', () => this.store(code.getValue()));
+    code.on('change', () => {
+      this.showListProblem();
+      this.store(code.getValue());
+    });
     this.code = code;
   }
 }
