@@ -1,4 +1,4 @@
-import { idsOf, isEnvReference, isOn, nodeOfType } from './flow-nodes';
+import { idsOf, isEnvReference, isOn, nodeOfType, textOf } from './flow-nodes';
 
 export const REPLY_OUTPUT = 0;
 export const REVIEW_OUTPUT = 1;
@@ -13,6 +13,8 @@ function mayBeOn(value: unknown): boolean {
 
 function needsReview(agent: Settings, seen = new Set<string>()): boolean {
   if (idsOf(agent.tools).some((id) => mayBeOn(nodeOfType('agent-tool', id)?.approval))) return true;
+  const approvals = idsOf(agent.mcpServers).map((id) => textOf(nodeOfType('agent-mcp', id)?.approval));
+  if (approvals.some((approval) => !['', 'none'].includes(approval))) return true;
   return idsOf(agent.subAgents).some((id) => {
     const subAgent = nodeOfType('agent', id);
     if (!subAgent || seen.has(id)) return false;

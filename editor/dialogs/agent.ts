@@ -88,7 +88,8 @@ RED.nodes.registerType('agent', {
     this.mcpServers = chosenIds(form, 'mcpServers');
     this.memoryShares ??= [];
     const stream = form.mayBeOn('stream');
-    this.outputs = outputCount(this.id, { tools: this.tools, subAgents: this.subAgents, stream });
+    const { tools, subAgents, mcpServers } = this;
+    this.outputs = outputCount(this.id, { tools, subAgents, mcpServers, stream });
     const history = chooseDefaultMemory(form);
     form.save();
     return { history };

@@ -1,4 +1,4 @@
-export type TabName = 'graph' | 'sharing' | 'facts' | 'sessions' | 'chat' | 'settings';
+export type TabName = 'graph' | 'sharing' | 'facts' | 'documents' | 'sessions' | 'chat' | 'settings';
 
 /** A running agent, as `GET agent-memory/agents` lists it. A node in a subflow has one for each instance. */
 export interface RunningAgent {

@@ -5,6 +5,7 @@ import type { AgentError } from '../../lib/common/agent-error';
 import { DEFAULT_SESSION } from '../../lib/common/ids';
 import type { JobPause } from '../../lib/jobs/outage';
 import { ModelError } from '../../lib/model/model-error';
+import type { Trouble } from '../../lib/storage/engine';
 import type { Progress } from '../../lib/worker/protocol';
 import { progressStatus } from '../common/progress-status';
 
@@ -12,11 +13,19 @@ const UPDATE_EVERY_MS = 100;
 
 const REVIEW_OPEN: NodeStatus = { fill: 'yellow', shape: 'ring', text: 'waiting for review' };
 
+const TROUBLES: Record<Trouble, NodeStatus> = {
+  locked: { fill: 'yellow', shape: 'ring', text: 'waiting: database locked by another program' },
+  full: { fill: 'red', shape: 'ring', text: 'disk full' },
+  lost: { fill: 'red', shape: 'ring', text: 'database file deleted or replaced' },
+  damaged: { fill: 'red', shape: 'ring', text: 'database file damaged' },
+};
+
 /** The line under the node. Every open editor gets it, so it never holds text or ids from a conversation. */
 export class AgentStatus {
   private activity: Activity = { running: 0, waiting: 0 };
   private progress: Progress | null = null;
   private pause: JobPause | null = null;
+  private trouble: Trouble | null = null;
   private isReviewOpen = false;
   private outcome: NodeStatus = {};
   private shown = '';
@@ -57,6 +66,11 @@ export class AgentStatus {
     this.update();
   }
 
+  setTrouble(trouble: Trouble | null): void {
+    this.trouble = trouble;
+    this.update();
+  }
+
   setError(error: AgentError): void {
     const text = error instanceof ModelError ? `${error.code}: ${error.brief}` : error.code;
     this.outcome = { fill: 'red', shape: 'ring', text };
@@ -76,6 +90,7 @@ export class AgentStatus {
   }
 
   private current(): NodeStatus {
+    if (this.trouble) return TROUBLES[this.trouble];
     const { running, waiting } = this.activity;
     if (running + waiting === 0) return this.atRest();
     const text = running + waiting === 1 ? 'thinking' : `${running} running, ${waiting} waiting`;

@@ -7,6 +7,7 @@ const ICONS: Record<TabName, string> = {
   graph: 'share-alt',
   sharing: 'exchange',
   facts: 'list-ul',
+  documents: 'file-text-o',
   sessions: 'history',
   chat: 'comments-o',
   settings: 'cog',

@@ -25,7 +25,7 @@ function Content({ name, node, tab, link, unavailable }: Props): JSX.Element {
   // These two edit the flows, so they need no running agent.
   if (name === 'sharing') return <SharingTab node={node} />;
   if (name === 'settings') return <SettingsTab node={node} tab={tab} />;
-  if (!tab) return unavailable;
+  if (!tab || name === 'documents') return unavailable;
   if (name === 'graph') return <GraphTab {...tab} />;
   const LinkedTab = LINKED_TABS[name];
   // Under another scope, the chosen session or user means something else.

@@ -1,6 +1,7 @@
 import { AgentError, toAgentError } from '../../common/agent-error';
 import { Poller } from '../../common/poller';
 import { twinsOf } from '../../deployment/graph-access';
+import { findMcpTool } from '../../mcp/client/offer-tools';
 import type { Caller } from '../../memory/memory-ref';
 import type { AnsweredRun, ReviewAnswer } from '../../memory/reviews/reviews';
 import { type AgentHandle, conversationWith } from '../agent-handle';
@@ -74,8 +75,8 @@ export class ReviewDesk {
     const { client, settings } = this.agent;
     if (answer.approved && answer.input !== undefined) {
       const [review] = await client.call('listReviews', { agentId: settings.memory.agentId, id: answer.id });
-      const tool = review && this.agent.findTool(review.toolId);
-      const checked = tool && checkArguments(tool.settings, answer.input);
+      const tool = review && (this.agent.findTool(review.toolId)?.settings ?? findMcpTool(review.toolId));
+      const checked = tool && checkArguments(tool, answer.input);
       if (checked && 'error' in checked)
         throw new AgentError('invalid-input', `${checked.error} The review is still open.`);
     }
