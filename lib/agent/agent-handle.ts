@@ -24,6 +24,8 @@ export interface AgentHandle {
   neighbours(): Iterable<AgentHandle>;
   findAgent(id: string): AgentHandle | undefined;
   findTool(id: string): FlowTool | undefined;
+  /** A node as a warning names it. */
+  nameOf(nodeId: string): string;
   submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult>;
   resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult>;
   /** Ends the matching turns, running or waiting, without storing anything more of them. */

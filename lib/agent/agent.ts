@@ -31,6 +31,7 @@ export interface AgentHost {
   onPause(pause: JobPause | null): void;
   /** A fault in our own code that no message was waiting on. */
   onFault(error: InternalError): void;
+  nameOf(nodeId: string): string;
   log(message: string): void;
   warn(message: string): void;
 }
@@ -99,6 +100,10 @@ export class Agent implements AgentHandle {
 
   findTool(id: string): FlowTool | undefined {
     return this.deployment.findTool(this.placement, id);
+  }
+
+  nameOf(nodeId: string): string {
+    return this.host.nameOf(nodeId);
   }
 
   async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {

@@ -8,13 +8,15 @@ import { groupOfSession } from '../../lib/common/ids';
 import type { Model } from '../../lib/model/model';
 import type { OpenMemory } from '../agent-memory/memory-settings';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
-import type { ConfigReader } from '../common/config-reader';
+import type { ConfigReader, TypedSetting } from '../common/config-reader';
 import { configOf } from '../common/configured';
+import { nodeNameOf } from '../common/node-name';
 import { type Exchange, Outlet, type Outputs } from '../common/outlet';
 import { placementOf } from '../common/placement';
 import type { NamesOf } from '../common/property-table';
 import { reportable } from '../common/report-error';
 import { type Message, outputWriter } from '../common/typed-property';
+import { withUserRemedy } from '../common/user-remedy';
 import { deployment } from '../deployment';
 import { readAgentSettings } from './agent-settings';
 import { AgentStatus } from './agent-status';
@@ -29,6 +31,7 @@ export class AgentController {
   private readonly outlet: Outlet;
   private readonly writeOutput: ReturnType<typeof outputWriter>;
   private readonly streams: boolean;
+  private readonly userId: TypedSetting;
   private reading: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -46,6 +49,7 @@ export class AgentController {
     this.reader = new InputReader(RED, node, config);
     this.writeOutput = outputWriter(RED, config.text('output'));
     this.streams = config.flag('stream');
+    this.userId = config.typed('userId');
     this.status = new AgentStatus(node);
     this.outlet = new Outlet(RED, node);
     this.agent = new Agent({
@@ -63,11 +67,13 @@ export class AgentController {
         onProgress: (progress) => this.status.setProgress(progress),
         onPause: (pause) => this.status.setPause(pause),
         onFault: (error) => void reportable(node, error),
+        nameOf: (id) => nodeNameOf(RED, id),
         log: (message) => node.log(message),
         warn: (message) => node.warn(message),
       },
     });
     node.status({});
+    this.agent.reviews.watchOpen((isOpen) => this.status.setReviewOpen(isOpen));
     memory.client
       .call('ping', { memory: settings.memory })
       .catch((error: unknown) => this.status.setError(toAgentError(error)));
@@ -123,7 +129,7 @@ export class AgentController {
     try {
       outputs = this.outputsOf(exchange.msg, await pending);
     } catch (thrown) {
-      const error = reportable(this.node, thrown);
+      const error = withUserRemedy(reportable(this.node, thrown), this.userId);
       this.status.setError(error);
       return this.outlet.fail(exchange, error);
     }

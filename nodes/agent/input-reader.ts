@@ -37,6 +37,8 @@ export class InputReader {
     if (isAboutOurReview(msg.review)) return { answer: parseReviewAnswer(msg.review, 'msg.review') };
     const value = await this.text.read(msg);
     if (value === undefined || value === null) {
+      // An answer to a review that lacks `approved` is told so.
+      if (isRecord(msg.review)) return { answer: parseReviewAnswer(msg.review, 'msg.review') };
       throw new AgentError('invalid-input', `There is no message in ${this.text.source}. Send some text there.`);
     }
     const message: TurnMessage = {

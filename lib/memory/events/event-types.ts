@@ -20,11 +20,15 @@ export interface GraphSupplied {
 export interface MemorySupplied {
   facts: number;
   groupFacts?: number;
+  /** Their `written` numbers. */
+  groupFactIds?: number[];
   summary: boolean;
   historyMessages: number;
   graphs: GraphSupplied[];
   recalled: string[];
   wishes?: string[];
+  /** The ids of the documents' passages. */
+  passages?: string[];
 }
 
 interface ToolCallRef {
@@ -37,6 +41,8 @@ interface ToolCallRef {
 export interface EventContents {
   /** `imported` marks messages added by a flow; `callerRunId`, the orchestrator's run of a sub-agent's turn. */
   'agent.request': {
+    /** Of a chat client's conversation up to this message, by which the turn is known when it is sent again. */
+    digest?: string;
     text: string;
     name?: string;
     /** In a group, the speaker's tag. */
@@ -56,7 +62,7 @@ export interface EventContents {
   'agent.warning': { message: string };
   'agent.error': { code: ErrorCode; message: string };
   'model.call': {
-    purpose: 'turn' | 'extraction' | 'summary';
+    purpose: 'turn' | 'extraction' | 'summary' | 'plain';
     model: string;
     usage: CallUsage;
     durationMs: number;
