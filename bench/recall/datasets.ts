@@ -1,4 +1,4 @@
-// Reads LoCoMo and BEAM in their publishers' formats.
+// Reads LoCoMo, BEAM and XQuAD in their publishers' formats.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -15,6 +15,9 @@ export interface Message {
 export interface Question {
   text: string;
   evidence: string[];
+  /** These two are LoCoMo's. */
+  answer?: string;
+  category?: number;
 }
 
 export interface Conversation {
@@ -24,7 +27,7 @@ export interface Conversation {
 
 interface LocomoSample {
   conversation: Record<string, string | { speaker: string; dia_id: string; text: string; blip_caption?: string }[]>;
-  qa: { question: string; evidence?: string[]; category: number }[];
+  qa: { question: string; answer?: string | number; evidence?: string[]; category: number }[];
 }
 
 type BeamBatch = { turns: { id: number; role: Message['role']; content: string; time_anchor?: string }[][] };
@@ -67,7 +70,12 @@ export function readLocomo(file: string): Conversation[] {
     );
     const questions = qa
       .filter(({ category }) => category <= LAST_ANSWERABLE_CATEGORY)
-      .map(({ question, evidence = [] }) => ({ text: question, evidence }));
+      .map(({ question, evidence = [], answer, category }) => ({
+        text: question,
+        evidence,
+        answer: String(answer),
+        category,
+      }));
     return withAnswerableQuestions(messages, questions);
   });
 }
@@ -99,4 +107,35 @@ function readBeamChat(folder: string): Conversation {
 export function readBeam(folder: string): Conversation[] {
   const chats = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return chats.map(({ name }) => readBeamChat(join(folder, name)));
+}
+
+interface XquadFile {
+  data: { paragraphs: { context: string; qas: { question: string; answers: { answer_start: number }[] }[] }[] }[];
+}
+
+/** Each sentence is a message in a session of its own, and a question's evidence is the sentence of its answer. */
+function readXquadLanguage(folder: string, language: string): Conversation & { language: string } {
+  const segmenter = new Intl.Segmenter(language, { granularity: 'sentence' });
+  const paragraphs = readJson<XquadFile>(folder, `xquad.${language}.json`).data.flatMap((each) => each.paragraphs);
+  const messages: Message[] = [];
+  const questions: Question[] = [];
+  for (const [place, { context, qas }] of paragraphs.entries()) {
+    const sentences = segmenter.segment(context);
+    for (const { index, segment } of sentences) {
+      const key = `${place}:${index}`;
+      if (segment.trim() !== '') messages.push({ key, role: 'user', text: segment, sessionId: key });
+    }
+    for (const { question, answers } of qas) {
+      questions.push({
+        text: question,
+        evidence: [`${place}:${sentences.containing(answers[0]?.answer_start)?.index}`],
+      });
+    }
+  }
+  return { language, ...withAnswerableQuestions(messages, questions) };
+}
+
+export function readXquad(folder: string): (Conversation & { language: string })[] {
+  const languages = readdirSync(folder).flatMap((file) => /^xquad\.(\w+)\.json$/.exec(file)?.[1] ?? []);
+  return languages.map((language) => readXquadLanguage(folder, language));
 }

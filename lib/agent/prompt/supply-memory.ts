@@ -16,7 +16,7 @@ export function recalls({ settings }: AgentHandle): boolean {
   return settings.recallEnabled && settings.context !== 'none';
 }
 
-function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] {
+export function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] {
   const { context, graphEnabled } = agent.settings;
   const isOn: Record<SourceName, boolean> = {
     facts: audience.groupId === null,
@@ -89,7 +89,7 @@ export class MemorySupply {
 
   private constructor(
     private readonly agent: AgentHandle,
-    private readonly query: SourceQuery,
+    readonly query: SourceQuery,
     private readonly warn: Warn,
   ) {}
 

@@ -7,9 +7,8 @@ import type { Progress } from '../../worker/protocol';
 import { memoryChanges, type StorageClient } from '../../worker/storage-client';
 import { DocumentEmbedder } from './document-embedder';
 import { EmbeddingRound } from './embedding-round';
+import { KindBacklog } from './kind-backlog';
 
-/** Looking through everything takes at most this share of the time. The newest items are embedded in between. */
-const SURVEY_SHARE = 0.02;
 const IDLE_MS = 300_000;
 const RETRY_MS = { first: 2_000, longest: 60_000 };
 /** Less work than this is over before anyone could read the status. */
@@ -39,9 +38,7 @@ export class Embedder {
   private readonly poller: Poller;
   private readonly stopping = new AbortController();
   private documents: DocumentEmbedder | undefined;
-  private hasNews = false;
-  private needsSurvey = true;
-  private nextSurveyAt = 0;
+  private backlogs: KindBacklog[] = [];
   private retry = { at: 0, afterMs: RETRY_MS.first };
   private isShown = false;
   private readonly onChange = ({ agentId }: Change): void => {
@@ -59,7 +56,7 @@ export class Embedder {
 
   /** Something may have been stored. */
   wake(): void {
-    this.hasNews = this.needsSurvey = true;
+    for (const backlog of this.backlogs) backlog.wake();
     if (this.progress.state === 'done') this.progress = { ...this.progress, state: 'working' };
     this.poller.wake();
   }
@@ -75,52 +72,45 @@ export class Embedder {
     try {
       await this.work();
     } catch (error) {
-      this.needsSurvey = true;
+      // The server may come back with another model.
+      this.documents = undefined;
       if (!(error instanceof ModelError) || this.stopping.signal.aborted) throw error;
       return this.pause(error);
     }
     this.retry.afterMs = RETRY_MS.first;
-    this.update({ state: this.needsSurvey ? 'working' : 'done', cause: undefined });
+    const waitMs = Math.min(...this.backlogs.map((backlog) => backlog.waitMs));
+    this.update({ state: waitMs === Infinity ? 'done' : 'working', cause: undefined });
     this.show(null);
-    return Math.max(this.needsSurvey ? 0 : IDLE_MS, this.nextSurveyAt - performance.now());
+    return Math.min(waitMs, IDLE_MS);
   }
 
   private async work(): Promise<void> {
     const { client, memory, warn } = this.options;
     const { signal } = this.stopping;
-    this.documents ??= await DocumentEmbedder.open(this.model, signal, ({ message }) =>
-      warn(`The embedding model refused a text, which is found by its words alone. ${message}`),
-    );
-    const round = new EmbeddingRound(client, memory, this.documents, signal);
-    const started = performance.now();
-    if (started < this.nextSurveyAt) return this.embedNews(round);
-    this.hasNews = this.needsSurvey = false;
-    const { total, missing, pages } = await round.survey();
-    this.nextSurveyAt = started + (performance.now() - started) / SURVEY_SHARE;
-    this.update({ state: 'working', done: total - missing, total, cause: undefined });
-    const count = (saved: number): void => {
-      this.update({ done: Math.min(total, this.progress.done + saved) });
-      if (missing >= LEAST_SHOWN) this.show({ step: 'embedding', done: this.progress.done, total });
-    };
-    for (const page of pages) {
-      await round.embedPage(page, count);
-      await this.embedNews(round);
+    if (!this.documents) {
+      this.documents = await DocumentEmbedder.open(this.model, signal, ({ message }) =>
+        warn(`The embedding model refused a text, which is found by its words alone. ${message}`),
+      );
+      this.backlogs = (await client.call('embeddedKinds', {})).map((kind) => new KindBacklog(kind));
     }
-    // New items push others over a page's edge, and only another survey tells that none was missed.
-    if (this.progress.done < total) this.needsSurvey = true;
+    const round = new EmbeddingRound(client, memory, this.documents, signal);
+    do {
+      for (const backlog of this.backlogs) await backlog.surveyIfDue(round);
+      this.count();
+      for (const backlog of this.backlogs) await backlog.step(round, () => this.count());
+    } while (this.backlogs.some(({ waitMs }) => waitMs === 0));
   }
 
-  private async embedNews(round: EmbeddingRound): Promise<void> {
-    if (!this.hasNews) return;
-    this.hasNews = false;
-    for (const page of await round.newestPages()) await round.embedPage(page, () => {});
+  private count(): void {
+    const sumOf = (name: 'done' | 'total'): number => this.backlogs.reduce((sum, { counts }) => sum + counts[name], 0);
+    const [done, total] = [sumOf('done'), sumOf('total')];
+    this.update({ state: 'working', done, total, cause: undefined });
+    if (this.isShown || total - done >= LEAST_SHOWN) this.show({ step: 'embedding', done, total });
   }
 
   private pause({ message, brief, retryAfterMs = 0 }: ModelError): number {
     const waitMs = Math.max(retryAfterMs, this.retry.afterMs);
     this.retry = { at: performance.now() + waitMs, afterMs: Math.min(RETRY_MS.longest, 2 * this.retry.afterMs) };
-    // The server may come back with another model.
-    this.documents = undefined;
     this.update({ state: 'paused', cause: message });
     this.show({
       step: `embedding paused: ${brief}`,

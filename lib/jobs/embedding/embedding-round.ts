@@ -1,7 +1,9 @@
 import type { MemoryRef } from '../../memory/memory-ref';
-import type { ListedItem } from '../../memory/vectors/embedded-kind';
+import type { EmbeddedKind, ListedItem } from '../../memory/vectors/embedded-kind';
 import type { StorageClient } from '../../worker/storage-client';
 import type { DocumentEmbedder } from './document-embedder';
+
+export type KindOfItem = Pick<EmbeddedKind, 'name' | 'isFixed'>;
 
 /** Where a page of one kind's items begins. */
 export interface PageRef {
@@ -11,7 +13,7 @@ export interface PageRef {
 
 export interface Survey {
   total: number;
-  missing: number;
+  done: number;
   /** The pages that lack vectors. */
   pages: PageRef[];
 }
@@ -28,27 +30,19 @@ export class EmbeddingRound {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Looks through all of the agent's items, and drops the vectors of those that are gone. */
-  async survey(): Promise<Survey> {
-    const survey: Survey = { total: 0, missing: 0, pages: [] };
-    for (const { name: kind, isFixed } of await this.client.call('embeddedKinds', {})) {
-      if (!isFixed) await this.client.call('pruneVectors', { memory: this.memory, kind });
-      let cursor: string | null = null;
-      do {
-        const { listed, missing, next } = await this.look({ kind, cursor });
-        survey.total += listed;
-        survey.missing += missing.length;
-        if (missing.length > 0) survey.pages.push({ kind, cursor });
-        cursor = next;
-      } while (cursor !== null);
-    }
+  /** Looks through all of the agent's items of a kind, and drops the vectors of those that are gone. */
+  async survey({ name: kind, isFixed }: KindOfItem): Promise<Survey> {
+    const survey: Survey = { total: 0, done: 0, pages: [] };
+    if (!isFixed) await this.client.call('pruneVectors', { memory: this.memory, kind });
+    let cursor: string | null = null;
+    do {
+      const { listed, missing, next } = await this.look({ kind, cursor });
+      survey.total += listed;
+      survey.done += listed - missing.length;
+      if (missing.length > 0) survey.pages.push({ kind, cursor });
+      cursor = next;
+    } while (cursor !== null);
     return survey;
-  }
-
-  /** The first page of each kind that lists its newest first. */
-  async newestPages(): Promise<PageRef[]> {
-    const kinds = await this.client.call('embeddedKinds', {});
-    return kinds.filter(({ isFixed }) => isFixed).map(({ name }) => ({ kind: name, cursor: null }));
   }
 
   /** `onSaved` gets the number of items in each batch. */
@@ -62,8 +56,9 @@ export class EmbeddingRound {
       const found = batch
         .filter(({ item }) => texts.has(item))
         .map((item) => ({ ...item, text: texts.get(item.item) ?? '' }));
-      const vectors = found.length > 0 ? await embedder.embed(found.map(({ text }) => text)) : [];
-      const items = found.map((item, index) => ({ ...item, vector: vectors[index] ?? null }));
+      const sent = found.filter(({ text }) => text !== '');
+      const vectors = sent.length > 0 ? await embedder.embed(sent.map(({ text }) => text)) : [];
+      const items = found.map((item) => ({ ...item, vector: vectors[sent.indexOf(item)] ?? null }));
       await client.call('saveVectors', { memory, kind, model: embedder.identity, items });
       onSaved(batch.length);
     }

@@ -1,31 +1,18 @@
 import { sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
-import { topKeys } from '../../common/collections';
 import { LIMITS } from '../../common/limits';
 import { asData } from '../../common/prompt-block';
 import type { Storage } from '../../storage/storage';
 import type { FactRow } from '../../storage/tables';
 import { type Conversation, factsTable } from '../memory-ref';
-import { scoreTexts } from '../recall/score-texts';
-import { closestItems } from '../vectors/closest-items';
-import { factOf, factScope, factVectors } from '../vectors/fact-vectors';
-import { fuse } from '../vectors/fuse';
-import type { Meaning } from '../vectors/meaning';
 import { factOwner, ownedBy } from './fact-owner';
 import type { Fact } from './fact-rules';
 import { toFact, VISIBLE_FACT } from './facts';
+import { type FactSearch, HEAD_CHARS, rankFacts } from './rank-facts';
 
-/** Of each value, this much is read to choose by. */
-const HEAD_CHARS = 500;
 const READ_AT_ONCE = 50;
-const CLOSEST = 30;
 /** So few characters stay in any prompt, so their order is of no account. */
 const ALWAYS_FIT_CHARS = 1_000;
-
-export interface FactSearch extends Conversation {
-  query: string;
-  meaning?: Meaning;
-}
 
 export interface PromptFacts {
   /** One line for each fact: first those that bear on the message, then the most recently written. */
@@ -71,22 +58,9 @@ async function* wholeFacts(
   }
 }
 
-/** Those that bear on the query, best first. */
-async function bearingOn(
-  storage: Storage,
-  { memory, audience, query, meaning }: FactSearch,
-  heads: FactHead[],
-): Promise<FactHead[]> {
-  const byWords = await scoreTexts(
-    new Map(heads.map((head) => [head, `${head.key} ${head.value}`])),
-    query,
-    storage.breathe,
-  );
-  const scopes = [factScope(memory, factOwner(memory, audience))];
-  const closest = await closestItems(storage, factVectors, scopes, meaning, CLOSEST);
-  const byKey = new Map([...closest].map(([item, closeness]) => [factOf(item).key, closeness]));
-  const byMeaning = new Map(heads.filter(({ key }) => byKey.has(key)).map((head) => [head, byKey.get(head.key) ?? 0]));
-  return topKeys(fuse(byWords, byMeaning), heads.length);
+function bearingOn(storage: Storage, search: FactSearch, heads: FactHead[]): Promise<FactHead[]> {
+  const owner = factOwner(search.memory, search.audience);
+  return rankFacts(storage, search, heads, ({ key, value }) => ({ ...owner, key, text: `${key} ${value}` }));
 }
 
 export async function searchFacts(storage: Storage, search: FactSearch, limit: number): Promise<Fact[]> {

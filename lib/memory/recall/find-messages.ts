@@ -2,12 +2,15 @@ import { sql } from 'kysely';
 import { distinct, topKeys } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
+import { holderOf, readsGroups } from '../audience';
+import { turnsOfUser } from './turns-of-user';
 import type { Conversation } from '../memory-ref';
 import { closestItems } from '../vectors/closest-items';
 import { applyReranking } from '../vectors/fuse';
 import type { Meaning } from '../vectors/meaning';
 import { idOf } from './index-keys';
-import { openScopes, searchedHolders } from './message-scopes';
+import { rerankKey } from './item-index';
+import { openScopes } from './message-scopes';
 import { messageVectors } from './message-vectors';
 import { periodIn } from './named-period';
 import { queryTermsOf } from './query-terms';
@@ -32,6 +35,7 @@ export interface IndexedMessage extends Place, Speaker {
   id: number;
   seq: number;
   run_id: string;
+  time: string;
   user_scope: number | null;
   length: number;
   parts: number;
@@ -44,7 +48,7 @@ export interface Ranking {
   weights: Map<string, number>;
 }
 
-export const INDEXED_COLUMNS = sql`_am_messages.id, seq, run_id, role, name, session_scope, user_scope, place, length, parts`;
+export const INDEXED_COLUMNS = sql`_am_messages.id, seq, run_id, time, role, name, session_scope, user_scope, place, length, parts`;
 
 async function readCandidates(storage: Storage, ids: number[]): Promise<(Candidate & { run_id: string })[]> {
   const { rows } = await sql<Candidate & { run_id: string }>`
@@ -65,11 +69,12 @@ async function readFinalists(storage: Storage, placeKeys: string[]): Promise<Ind
 /** Ranks the messages that the caller may read, without reading their text. */
 export async function findMessages(
   storage: Storage,
-  conversation: Conversation,
+  { memory, audience }: Conversation,
   { query, meaning, excludeRunIds }: MessageSearch,
   count: number,
 ): Promise<Ranking> {
-  const scopes = await openScopes(storage, conversation.memory, searchedHolders(conversation));
+  holderOf(audience);
+  const scopes = await openScopes(storage, memory, audience.reads);
   if (scopes.length === 0) return { hits: [], weights: new Map() };
   const [terms, period, excluded] = [queryTermsOf(query), periodIn(query), new Set(excludeRunIds)];
   const matches = await findMatches(storage, scopes, terms);
@@ -84,7 +89,9 @@ export async function findMessages(
 
   const placeScores = scorePlaces(candidates, { matches, period, closeness });
   const finalists = await readFinalists(storage, topKeys(placeScores, count + SPARE_FINALISTS));
-  const speakerBoost = speakerBoostFor(query, [...terms.keys()]);
+  const runIds = finalists.map(({ run_id }) => run_id);
+  const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
+  const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);
   // Under User scope, a neighbour in the session may be another user's.
   const isReadable = (message: IndexedMessage): boolean =>
     scopes.some(({ id }) => id === message.session_scope || id === message.user_scope);
@@ -92,10 +99,5 @@ export async function findMessages(
     .filter((message) => !excluded.has(message.run_id) && isReadable(message))
     .map((message) => ({ ...message, score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
     .sort((a, b) => b.score - a.score);
-  return { hits: applyReranking(hits, ({ id }) => messageKey(id), meaning).slice(0, count), weights };
-}
-
-/** What a reranker knows a message by. */
-export function messageKey(id: number): string {
-  return `message:${id}`;
+  return { hits: applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count), weights };
 }

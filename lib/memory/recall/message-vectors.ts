@@ -4,17 +4,23 @@ import { distinctionsOf } from '../audience';
 import { eventsTable } from '../memory-ref';
 import { type EmbeddedKind, embeddedPartOf, PAGE_ITEMS } from '../vectors/embedded-kind';
 
-/** A message is filed under the scope that its memory searches by. */
+export function embeddedTextOf({ name, text }: { name?: string; text: string }): string {
+  return embeddedPartOf(name ? `${name}: ${text}` : text);
+}
+
+/** A message is filed under the scope that its memory searches by, or under its group. */
 export const messageVectors: EmbeddedKind = {
   name: 'message',
   isFixed: true,
   sourceIn: (memory) => `message:${memory.eventsStore}`,
 
   async list({ db }, memory, cursor) {
+    const scopeId =
+      distinctionsOf(memory).holder === 'user' ? sql`coalesce(user_scope, session_scope)` : sql`session_scope`;
     // The page is cut before the agent is tested, so that no step reads far through other agents' messages.
     const { rows } = await sql<{ id: number; scope: string | null }>`
       select page.id, case when events.agent_id = ${memory.agentId} then scopes.key end as scope
-      from (select id, store, seq, ${sql.ref(`${distinctionsOf(memory).holder}_scope`)} as scope_id from _am_messages
+      from (select id, store, seq, ${scopeId} as scope_id from _am_messages
         where id < ${Number(cursor ?? Number.MAX_SAFE_INTEGER)} order by id desc limit ${PAGE_ITEMS}) as page
       left join ${sql.id(eventsTable(memory))} as events on events.seq = page.seq and page.store = ${memory.eventsStore}
       left join _am_scopes as scopes on scopes.id = page.scope_id
@@ -37,8 +43,7 @@ export const messageVectors: EmbeddedKind = {
       const alone = db.selectFrom(eventsTable(memory)).select('content').where('seq', '=', seq);
       const json = content ?? (await alone.executeTakeFirst())?.content;
       if (json === undefined) continue;
-      const { name, text } = JSON.parse(json) as { name?: string; text: string };
-      texts.set(String(id), embeddedPartOf(name ? `${name}: ${text}` : text));
+      texts.set(String(id), embeddedTextOf(JSON.parse(json) as { name?: string; text: string }));
     }
     return texts;
   },

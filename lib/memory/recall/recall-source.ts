@@ -1,6 +1,6 @@
 import type { MemorySource } from '../memory-source';
 import { recall } from './recall';
-import { LINE_OVERHEAD, recallBlock, roomForLines } from './recall-block';
+import { lineOf, recallBlock, roomForLines } from './recall-block';
 
 /** Few lines are shorter, so a budget seldom holds more than it has of these. */
 const SHORT_LINE_CHARS = 50;
@@ -13,15 +13,16 @@ export const recallSource: MemorySource = {
   followsMessage: true,
   outdatedBy: 'history',
   async supply(storage, query) {
-    const found = await recall(storage, {
+    const { audience, budget } = query;
+    const search = {
       ...query,
-      limit: Math.min(MAX_LINES, Math.ceil(query.budget / SHORT_LINE_CHARS)),
-      budget: roomForLines(query.budget),
-      overhead: LINE_OVERHEAD,
+      limit: Math.min(MAX_LINES, Math.ceil(budget / SHORT_LINE_CHARS)),
+      budget: roomForLines(budget),
       withPartners: true,
       excludeRunIds: query.visibleRunIds,
-    });
-    const { text, ids } = recallBlock(found, query.budget);
+    };
+    const found = await recall(storage, search, (message) => lineOf({ ...message, text: '\n' }, audience).length);
+    const { text, ids } = recallBlock(found, audience, budget);
     return text ? { text, supplied: { recalled: ids } } : null;
   },
 };

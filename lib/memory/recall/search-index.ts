@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { groupBy } from '../../common/collections';
+import { groupOfSession } from '../../common/ids';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
@@ -29,7 +30,8 @@ interface Analysed extends SearchableMessage, Analysis {
 
 function analyseMessage(memory: MemoryRef, message: SearchableMessage): Analysed {
   const sessionKey = scopeKey(memory, 'session', message.sessionId);
-  const userKey = message.userId === null ? null : scopeKey(memory, 'user', message.userId);
+  const userId = groupOfSession(message.sessionId) === null ? message.userId : null;
+  const userKey = userId === null ? null : scopeKey(memory, 'user', userId);
   return { ...message, ...analyse(textOfPart(message, 0)), sessionKey, userKey };
 }
 
@@ -55,6 +57,7 @@ async function growScopes(tx: Db, messages: Analysed[]): Promise<Map<string | nu
 
 /**
  * A message is indexed for its session and for its user, so that recall still works after a change of scope.
+ * What is said in a group is the group's alone: its speaker cannot read it after leaving.
  * Of a long one only the first part is, so that no other turn waits for it; the rest joins the backlog.
  */
 export async function indexMessages(

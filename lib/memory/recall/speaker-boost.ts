@@ -9,14 +9,22 @@ const ABOUT_YOU = /\b(did you|have you|your|you (said|told|gave|wrote|\w{3,}ed))
 export interface Speaker {
   role: 'user' | 'assistant';
   name: string | null;
+  run_id: string;
 }
 
-/** A question that names a speaker, or says "I" or "you", is mostly answered by what that speaker said. */
-export function speakerBoostFor(query: string, queryTerms: string[]): (speaker: Speaker) => number {
+/**
+ * A question that names a speaker, or says "I" or "you", is mostly answered by what that speaker said.
+ * Where several people speak, `ownRuns` are the turns of the one who asks.
+ */
+export function speakerBoostFor(
+  query: string,
+  queryTerms: string[],
+  ownRuns: ReadonlySet<string> | null,
+): (speaker: Speaker) => number {
   const gist = gistOf(query);
   const meant = ABOUT_YOU.test(gist) ? 'assistant' : ABOUT_ME.test(gist) && 'user';
-  return ({ role, name }) => {
+  return ({ role, name, run_id }) => {
     if (name !== null && termsOf(name).some((term) => queryTerms.includes(term))) return BOOST.byName;
-    return role === meant ? BOOST.byPronoun : 1;
+    return role === meant && (ownRuns?.has(run_id) ?? true) ? BOOST.byPronoun : 1;
   };
 }

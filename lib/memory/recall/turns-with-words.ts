@@ -6,6 +6,7 @@ import { holderOf } from '../audience';
 import type { Conversation } from '../memory-ref';
 import { idOf } from './index-keys';
 import { openScopes } from './message-scopes';
+import { turnsOfUser } from './turns-of-user';
 import { findKeys } from './word-index';
 
 const MAX_MATCHES_PER_TERM = 100_000;
@@ -18,10 +19,8 @@ export async function turnsWithWords(
 ): Promise<string[]> {
   const keyTerms = keyTermsOf(gistOf(about));
   const terms = keyTerms.length > 0 ? keyTerms : termsOf(gistOf(about));
-  const { userId } = audience.caller;
   const [scope] = await openScopes(storage, memory, [holderOf(audience)]);
-  const [speaker] = userId === null ? [] : await openScopes(storage, memory, [{ scope: 'user', id: userId }]);
-  if (!scope || (userId !== null && !speaker)) return [];
+  if (!scope) return [];
   let runIds: Set<string> | undefined;
   for (const term of terms) {
     const [keys = []] = await findKeys(storage, [scope], [term], MAX_MATCHES_PER_TERM);
@@ -29,12 +28,13 @@ export async function turnsWithWords(
       .selectFrom('_am_messages')
       .select('run_id')
       .where(oneOf(storage, 'id', keys.map(idOf)))
-      .where('user_scope', speaker ? '=' : 'is', speaker?.id ?? null)
       .orderBy('id')
       .execute();
     runIds = new Set(rows.map((row) => row.run_id).filter((runId) => runIds?.has(runId) ?? true));
     if (runIds.size === 0) break;
     await storage.breathe();
   }
-  return [...(runIds ?? [])];
+  const found = [...(runIds ?? [])];
+  const own = await turnsOfUser(storage, memory, found, audience.caller.userId);
+  return found.filter((runId) => own.has(runId));
 }

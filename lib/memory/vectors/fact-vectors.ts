@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { groupBy } from '../../common/collections';
+import { groupOfSession } from '../../common/ids';
 import { keyOf } from '../../storage/key-of';
 import { type FactOwner, ownedBy } from '../facts/fact-owner';
 import { toFact } from '../facts/facts';
@@ -8,20 +9,21 @@ import { type EmbeddedKind, embeddedPartOf, PAGE_ITEMS } from './embedded-kind';
 
 const KEY_COLUMNS = ['agent_id', 'scope', 'session_id', 'user_id', 'key'] as const;
 
-type FactKey = FactOwner & { key: string };
+export type FactKey = FactOwner & { key: string };
 
 /** U+FFFF is spelt out, since the database would store it otherwise than a list of ids names it. */
-function itemOf(fact: FactKey): string {
+export function itemOf(fact: FactKey): string {
   return JSON.stringify(KEY_COLUMNS.map((column) => fact[column])).replaceAll('\uffff', '\\uffff');
 }
 
-export function factOf(item: string): FactKey {
+function factOf(item: string): FactKey {
   const values = JSON.parse(item) as string[];
   return Object.fromEntries(KEY_COLUMNS.map((column, index) => [column, values[index]])) as FactKey;
 }
 
+/** A group's facts are searched together, whichever member's they are. */
 export function factScope(memory: MemoryRef, { agent_id, scope, session_id, user_id }: FactOwner): string {
-  return keyOf(memory.factsStore, agent_id, scope, session_id, user_id);
+  return keyOf(memory.factsStore, agent_id, scope, session_id, groupOfSession(session_id) === null ? user_id : '');
 }
 
 export const factVectors: EmbeddedKind = {
@@ -49,7 +51,7 @@ export const factVectors: EmbeddedKind = {
 
   async read(_storage, db, memory, items) {
     const texts = new Map<string, string>();
-    for (const facts of groupBy(items.map(factOf), (fact) => factScope(memory, fact)).values()) {
+    for (const facts of groupBy(items.map(factOf), (fact) => itemOf({ ...fact, key: '' })).values()) {
       const { key: _, ...owner } = facts[0] as FactKey;
       const rows = await db
         .selectFrom(factsTable(memory))

@@ -22,7 +22,8 @@ export function similarity(query: Float32Array, vector: Int8Array): number {
 }
 
 /** The mean of the directions. */
-export function centreOf(vectors: Int8Array[], dimensions: number): Float32Array {
+export function centreOf(vectors: Int8Array[]): Float32Array {
+  const dimensions = vectors[0]?.length ?? 0;
   const centre = new Float32Array(dimensions);
   for (const vector of vectors) {
     const share = 1 / lengthOf(vector) / vectors.length;

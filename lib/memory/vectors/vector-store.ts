@@ -88,25 +88,10 @@ export async function pruneKind(storage: Storage, memory: MemoryRef, kind: Embed
       .limit(PAGE_ITEMS)
       .execute();
     const own = page.filter((row) => row.agent_id === memory.agentId);
-    const texts =
-      own.length === 0
-        ? null
-        : await kind.read(
-            storage,
-            storage.db,
-            memory,
-            own.map(({ item }) => item),
-          );
-    const stale = own.filter(({ item, stamp }) => !texts?.has(item) || stamp !== stampOf(texts.get(item) ?? ''));
-    if (stale.length > 0)
-      await storage.transaction((tx) =>
-        dropVectors(
-          storage,
-          tx,
-          source,
-          stale.map(({ item }) => item),
-        ),
-      );
+    const items = own.map(({ item }) => item);
+    const texts = items.length > 0 ? await kind.read(storage, storage.db, memory, items) : new Map<string, string>();
+    const stale = own.filter(({ item, stamp }) => stamp !== stampOf(texts.get(item) ?? '')).map(({ item }) => item);
+    if (stale.length > 0) await storage.transaction((tx) => dropVectors(storage, tx, source, stale));
     if (page.length < PAGE_ITEMS) return;
     after = page.at(-1)?.item ?? after;
   }

@@ -1,28 +1,12 @@
-import type { Fact } from '../../memory/facts/fact-rules';
-import { searchFacts } from '../../memory/facts/prompt-facts';
-import type { SourceName } from '../../memory/memory-block';
 import type { Conversation, MemoryRef } from '../../memory/memory-ref';
-import type { MessageSearch } from '../../memory/recall/find-messages';
 import { finishBacklog } from '../../memory/recall/index-backlog';
-import { messagesToRerank, recall, type RecalledMessage, type RecallQuery } from '../../memory/recall/recall';
+import { recall, type RecalledMessage, type RecallQuery } from '../../memory/recall/recall';
 import { reindexSome } from '../../memory/recall/reindex';
+import { rerankCandidates, searchMemory } from '../../memory/recall/search-memory';
 import type { EmbeddedKind, ListedItem } from '../../memory/vectors/embedded-kind';
 import { EMBEDDED_KINDS } from '../../memory/vectors/embedded-kinds';
-import type { RerankCandidate } from '../../memory/vectors/meaning';
 import { type EmbeddedItem, pruneKind, saveVectors, withoutVectors } from '../../memory/vectors/vector-store';
 import type { Storage } from '../../storage/storage';
-
-const RERANKED = 20;
-const SEARCHED_FACTS = 5;
-
-export interface MemorySearch extends Conversation, MessageSearch {
-  sources: SourceName[];
-}
-
-export interface SearchResults {
-  messages: RecalledMessage[];
-  facts: Fact[];
-}
 
 interface OfKind {
   memory: MemoryRef;
@@ -34,15 +18,10 @@ function kindOf({ kind }: OfKind): EmbeddedKind {
 }
 
 export const recallOperations = {
-  recall,
-
-  searchMemory: async (storage: Storage, search: MemorySearch & RecallQuery): Promise<SearchResults> => ({
-    messages: await recall(storage, search),
-    facts: await searchFacts(storage, search, SEARCHED_FACTS),
-  }),
-
-  rerankCandidates: async (storage: Storage, search: MemorySearch): Promise<RerankCandidate[]> =>
-    search.sources.includes('recall') ? messagesToRerank(storage, { ...search, limit: RERANKED }) : [],
+  recall: (storage: Storage, request: Conversation & RecallQuery): Promise<RecalledMessage[]> =>
+    recall(storage, request),
+  searchMemory,
+  rerankCandidates,
 
   /** One step of the word index's backlog. Returns whether there is more. */
   async indexWords(storage: Storage, _request: object): Promise<boolean> {

@@ -1,38 +1,42 @@
-import type { Json } from '../../../common/json';
-import { cutWithMarker, toText } from '../../../common/text';
-import { conversationWith } from '../../agent-handle';
+import type { Caller } from '../../../common/ids';
+import type { JsonObject } from '../../../common/json';
+import { type AgentHandle, conversationWith } from '../../agent-handle';
 import { meaningFor } from '../../prompt/meaning';
-import { recalls } from '../../prompt/supply-memory';
+import { recalls, sourcesOf } from '../../prompt/supply-memory';
 import type { MemoryTool } from './memory-tool';
 
-const SEARCH_RESULTS = 20;
-const FACT_CHARS = 700;
+export interface CallerSearch {
+  caller: Caller;
+  query: string;
+  /** Turns that the model can see anyway. */
+  excludeRunIds?: string[];
+  warn(message: string): void;
+}
+
+/** Messages, facts, notes and passages of documents, by words and by meaning. */
+export async function searchAgentMemory(agent: AgentHandle, asked: CallerSearch): Promise<JsonObject[]> {
+  const { caller, query, excludeRunIds, warn } = asked;
+  const conversation = conversationWith(agent, caller);
+  const sources = [...sourcesOf(agent, conversation.audience), 'recall' as const];
+  const search = { ...conversation, query, sources, excludeRunIds };
+  const meaning = await meaningFor(agent, search, warn);
+  return agent.client.call('searchMemory', { ...search, meaning, budget: agent.settings.memoryBudget });
+}
 
 export const searchTool: MemoryTool<{ query: string }> = {
   name: 'memory_search',
   description:
-    'Search earlier messages that you can no longer see, and stored facts and notes. Use the words that they would contain.',
+    'Search earlier messages that you can no longer see, and stored facts, notes and documents. Use the words that they would contain.',
   properties: { query: { type: 'string' } },
   required: ['query'],
   isOffered: recalls,
   async run(agent, { query }, { journal, visibleRunIds }) {
-    const search = {
-      ...conversationWith(agent, journal.state.caller),
+    const found = await searchAgentMemory(agent, {
+      caller: journal.state.caller,
       query,
-      sources: ['recall' as const],
       excludeRunIds: visibleRunIds,
-    };
-    const { messages, facts } = await agent.client.call('searchMemory', {
-      ...search,
-      meaning: await meaningFor(agent, search, (warning) => journal.warn(warning)),
-      limit: SEARCH_RESULTS,
-      budget: agent.settings.memoryBudget,
-      withPartners: true,
+      warn: (warning) => journal.warn(warning),
     });
-    const found: Json[] = [
-      ...messages.map(({ time, role, name, text }) => ({ time, speaker: name ?? role, text })),
-      ...facts.map(({ key, value }) => ({ fact: key, value: cutWithMarker(toText('The fact', value), FACT_CHARS) })),
-    ];
     journal.add({ method: 'memory.read', content: { query, found: found.length } });
     return found.length > 0 ? found : 'No earlier message matches.';
   },

@@ -1,0 +1,47 @@
+import { distinct, topKeys } from '../../common/collections';
+import { sessionOfGroup } from '../../common/ids';
+import { headOf } from '../../common/text';
+import type { Storage } from '../../storage/storage';
+import type { Conversation } from '../memory-ref';
+import { scoreTexts } from '../recall/score-texts';
+import { closestItems } from '../vectors/closest-items';
+import { type FactKey, factScope, factVectors, itemOf } from '../vectors/fact-vectors';
+import { fuse } from '../vectors/fuse';
+import type { Meaning } from '../vectors/meaning';
+import type { GroupFact } from './group-facts';
+
+/** Of each value, this much is read to choose by. */
+export const HEAD_CHARS = 500;
+const CLOSEST = 30;
+
+export interface FactSearch extends Conversation {
+  query: string;
+  meaning?: Meaning;
+}
+
+/** Those of the facts that bear on the query, best first. */
+export async function rankFacts<Item>(
+  storage: Storage,
+  { memory, query, meaning }: FactSearch,
+  facts: Item[],
+  describe: (fact: Item) => FactKey & { text: string },
+): Promise<Item[]> {
+  const described = facts.map((fact) => ({ fact, ...describe(fact) }));
+  const byWords = await scoreTexts(new Map(described.map(({ fact, text }) => [fact, text])), query, storage.breathe);
+  const owners = new Map(described.map((each) => [each.session_id, each])).values();
+  const scopes = distinct([...owners].map((owner) => factScope(memory, owner)));
+  const closest = await closestItems(storage, factVectors, scopes, meaning, CLOSEST);
+  const near = closest.size === 0 ? [] : described.map((each) => [each.fact, closest.get(itemOf(each)) ?? 0] as const);
+  return topKeys(fuse(byWords, new Map(near.filter(([, closeness]) => closeness > 0))), facts.length);
+}
+
+export function rankGroupFacts(storage: Storage, search: FactSearch, facts: GroupFact[]): Promise<GroupFact[]> {
+  return rankFacts(storage, search, facts, ({ groupId, userId, userName, key, value }) => ({
+    agent_id: search.memory.agentId,
+    scope: 'session',
+    session_id: sessionOfGroup(groupId),
+    user_id: userId ?? '',
+    key,
+    text: `${userName ?? ''} ${key} ${headOf(JSON.stringify(value), HEAD_CHARS)}`,
+  }));
+}
