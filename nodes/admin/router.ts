@@ -3,6 +3,7 @@ import type { NodeAPI } from 'node-red';
 import { AgentError, type ErrorCode, InternalError, messageOf } from '../../lib/common/agent-error';
 import { AGENT_ROUTES } from './agent-routes';
 import { CHAT_ROUTES } from './chat-routes';
+import { EMBEDDING_ROUTES } from './embedding-routes';
 import { FACT_ROUTES } from './fact-routes';
 import { GRAPH_ROUTES } from './graph-routes';
 import { LIFECYCLE_ROUTES } from './lifecycle-routes';
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   ...FACT_ROUTES,
   ...SESSION_ROUTES,
   ...CHAT_ROUTES,
+  ...EMBEDDING_ROUTES,
   ...GRAPH_ROUTES,
   ...LIFECYCLE_ROUTES,
 ];
