@@ -1,6 +1,6 @@
 import type { AgentHandle } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
-import { parseId, parseStoredSessionId } from '../common/ids';
+import { parseId, parseStoredSessionId, sessionOfGroup } from '../common/ids';
 import { isRecord } from '../common/json';
 import { jsonPieces } from '../common/json-pieces';
 import { LIMITS } from '../common/limits';
@@ -16,15 +16,28 @@ import { importMemory } from './import-memory';
 
 const TEXT_PIECE = /[^]{1,65536}/gu;
 
-/** An id that is named but empty is a mistake, and must not widen what is erased. */
-export function subjectOf(payload: unknown): Subject {
-  const given = isRecord(payload) ? payload : {};
-  const subject = { sessionId: parseStoredSessionId(given.sessionId), userId: parseId('The user id', given.userId) };
-  const named = (['sessionId', 'userId'] as const).filter((id) => id in given);
-  if (named.length > 0 && named.every((id) => subject[id] !== null)) return subject;
+const SUBJECT_IDS = ['userId', 'sessionId', 'groupId'] as const;
+
+/** Null unless it names someone. An id that is named but empty is a mistake, and must not widen what is meant. */
+function namedIn(given: Record<string, unknown>): Subject | null {
+  const ids = {
+    userId: parseId('The user id', given.userId),
+    sessionId: parseStoredSessionId(given.sessionId),
+    groupId: parseId('The group id', given.groupId),
+  };
+  const named = SUBJECT_IDS.filter((id) => id in given);
+  if (named.length === 0 || named.some((id) => ids[id] === null)) return null;
+  const sessionId = ids.groupId === null ? ids.sessionId : sessionOfGroup(ids.groupId);
+  if ((ids.sessionId ?? sessionId) === sessionId) return { sessionId, userId: ids.userId };
+  throw new AgentError('invalid-input', 'A group has no sessions. Give either groupId or sessionId.');
+}
+
+function subjectOf(payload: unknown): Subject {
+  const subject = namedIn(isRecord(payload) ? payload : {});
+  if (subject) return subject;
   throw new AgentError(
     'invalid-input',
-    'Say what to forget: payload must be { userId }, { sessionId } or { runIds }, with no empty id.',
+    'Say what to forget: payload must be { userId }, { sessionId }, { groupId } or { runIds }, with no empty id.',
   );
 }
 
@@ -41,7 +54,7 @@ const checkTurns = validator<{ runIds: string[] }>({
   },
 });
 
-/** Forgets a user, a session or single turns. */
+/** Forgets a user, a session, a group or single turns. */
 export async function forgetNamed(
   agent: AgentHandle,
   payload: unknown,
@@ -64,13 +77,14 @@ function backupNameOf(payload: unknown): string {
   return `${name.replace(/\.sqlite$/, '')}.sqlite`;
 }
 
-/** Null is everyone. */
-export function exportedUserOf(payload: unknown): string | null {
-  const given = isRecord(payload) ? payload : {};
-  const userId = parseId('The user id', given.userId);
-  const all = given.all === true || given.all === 'true';
-  if (all ? !('userId' in given) : userId !== null) return userId;
-  throw new AgentError('invalid-input', 'Say what to export: either { userId } or { all: true }.');
+export function exportedSubjectOf(payload: unknown): Subject {
+  // A session is never exported by itself.
+  const { sessionId: _, all, ...given } = isRecord(payload) ? payload : {};
+  const isAll = all === true || all === 'true';
+  if (isAll && !SUBJECT_IDS.some((id) => id in given)) return { sessionId: null, userId: null };
+  const subject = !isAll && namedIn(given);
+  if (subject) return subject;
+  throw new AgentError('invalid-input', 'Say what to export: { userId }, { groupId } or { all: true }.');
 }
 
 function contentOf(payload: unknown): Parameters<typeof importMemory>[1] {
@@ -90,6 +104,6 @@ function* piecesOf(text: string): Generator<string> {
 export const lifecycleActions = {
   forget: ({ agent, payload, onProgress }) => forgetNamed(agent, payload, onProgress),
   backup: ({ agent, payload, onProgress }) => agent.client.call('backup', { name: backupNameOf(payload) }, onProgress),
-  export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedUserOf(payload), onProgress),
+  export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedSubjectOf(payload), onProgress),
   import: ({ agent, payload, onProgress }) => importMemory(agent, contentOf(payload), onProgress),
 } satisfies Record<string, Action>;

@@ -9,6 +9,10 @@ export interface Subject {
   userId: string | null;
 }
 
+export function isEveryone({ sessionId, userId }: Subject): boolean {
+  return sessionId === null && userId === null;
+}
+
 /** The columns that a row of the subject has. */
 export function columnsOf({ sessionId, userId }: Subject): { session_id?: string; user_id?: string } {
   return { ...(sessionId !== null && { session_id: sessionId }), ...(userId !== null && { user_id: userId }) };
@@ -48,12 +52,11 @@ export interface OwnedRecord {
   runId?: string | null;
 }
 
-export interface ExportSource {
+/** Of everyone, one user, one group, or one member's part of a group. */
+export interface ExportSource extends Subject {
   storage: Storage;
-  /** The exported agent's, and for one user also those of its sub-agents in this database. */
+  /** The exported agent's, and unless it is of everyone also those of its sub-agents in this database. */
   memories: MemoryRef[];
-  /** Null is everyone. */
-  userId: string | null;
 }
 
 /** It is copied to the main thread in one go, so it should stay under a megabyte. */

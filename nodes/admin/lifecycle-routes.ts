@@ -4,7 +4,7 @@ import type { NodeAPI } from 'node-red';
 import { exportText } from '../../lib/actions/export-memory';
 import { deleteStoredAgent } from '../../lib/actions/forget-memory';
 import { importMemory } from '../../lib/actions/import-memory';
-import { exportedUserOf, forgetNamed } from '../../lib/actions/lifecycle-actions';
+import { exportedSubjectOf, forgetNamed } from '../../lib/actions/lifecycle-actions';
 import { jsonPieces } from '../../lib/common/json-pieces';
 import { deployment } from '../deployment';
 import { agentOf, type Route, type RouteCall, RouteError } from './route';
@@ -26,7 +26,7 @@ function isInFlows(RED: NodeAPI, agentId: string): boolean {
 }
 
 async function download({ request, response }: RouteCall): Promise<void> {
-  const pieces = exportText(agentOf(request), exportedUserOf({ ...request.query }));
+  const pieces = exportText(agentOf(request), exportedSubjectOf({ ...request.query }));
   // Until the first piece is there, a failure can still be answered as one.
   const first = await pieces.next();
   response.attachment('agent-memory.json').write(first.value);

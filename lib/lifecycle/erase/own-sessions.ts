@@ -1,4 +1,5 @@
 import { distinct } from '../../common/collections';
+import { groupOfSession } from '../../common/ids';
 import { byAnother } from '../../memory/events/by-another';
 import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 
@@ -13,7 +14,7 @@ async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject:
     used.push(...rows.map((row) => row.session_id));
   }
   const own: string[] = [];
-  for (const sessionId of distinct(used)) {
+  for (const sessionId of distinct(used).filter((id) => groupOfSession(id) === null)) {
     let isShared = false;
     for (const store of stores.events) {
       const others = db
@@ -28,7 +29,7 @@ async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject:
   return own;
 }
 
-/** A session in which nobody else has spoken or written goes with its user. */
+/** A session in which nobody else has spoken or written goes with its user. A group is never theirs. */
 export const ownSessions: StoredKind = {
   tables: [],
 

@@ -7,6 +7,7 @@ export interface ExportHeader {
   /** The agent that was exported. An import gives its records to the importing agent. */
   agentId: string;
   userId?: string;
+  groupId?: string;
 }
 
 /** What an import added, by list. Lists that not every export has are named only when they added something. */

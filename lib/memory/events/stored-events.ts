@@ -1,5 +1,7 @@
+import { sql } from 'kysely';
 import { distinct } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
 import type { Storage } from '../../storage/storage';
 import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
@@ -14,12 +16,13 @@ const EVENTS_PER_STEP = 500;
 
 /** Returns how many went in this step. */
 async function eraseSome(erasure: Erasure, tx: Db, memory: MemoryRef, subject: Subject): Promise<number> {
-  const rows = await tx
+  const found = await tx
     .selectFrom(eventsTable(memory))
-    .select(['seq', 'run_id', 'session_id'])
+    .select(['seq', 'run_id', 'session_id', bytesOf('content')])
     .where((eb) => eb.and({ agent_id: memory.agentId, ...columnsOf(subject) }))
     .limit(EVENTS_PER_STEP)
     .execute();
+  const rows = oneStepOf(found);
   if (rows.length === 0) return 0;
   const { storage } = erasure;
   const seqs = rows.map((row) => row.seq);
@@ -39,6 +42,10 @@ async function deleteOldTurns(storage: Storage, tx: Db, memory: MemoryRef, cutof
   const turns = await tx
     .selectFrom('_am_turns')
     .select('run_id')
+    .select(
+      sql<number>`(select coalesce(sum(octet_length(content)), 0) from ${sql.id(eventsTable(memory))} as event
+        where event.run_id = _am_turns.run_id)`.as('bytes'),
+    )
     .where((eb) => eb.and({ store: memory.eventsStore, agent_id: memory.agentId }))
     .where('time', '<', cutoff)
     .where('state', '!=', 'paused')
@@ -46,7 +53,7 @@ async function deleteOldTurns(storage: Storage, tx: Db, memory: MemoryRef, cutof
     .limit(TURNS_PER_STEP)
     .execute();
   if (turns.length === 0) return null;
-  const runIds = turns.map((turn) => turn.run_id);
+  const runIds = oneStepOf(turns).map((turn) => turn.run_id);
   await unindexTurns(storage, tx, memory, runIds);
   return tx.deleteFrom(eventsTable(memory)).where('run_id', 'in', runIds).returning('session_id').execute();
 }

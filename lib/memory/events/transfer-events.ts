@@ -2,9 +2,18 @@ import type { SchemaObject } from 'ajv';
 import { sql } from 'kysely';
 import { validator } from '../../common/validator';
 import { oneOf } from '../../storage/one-of';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
 import { NAME, object, orNull, SESSION, TEXT, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
-import type { ExportPage, ExportSource, SectionImport, Transfer } from '../../storage/stored-kind';
+import {
+  columnsOf,
+  type ExportPage,
+  type ExportSource,
+  isEveryone,
+  type SectionImport,
+  type Subject,
+  type Transfer,
+} from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { hidePausedTurns } from '../history/turn-index';
 import { eventsTable, type MemoryRef } from '../memory-ref';
@@ -13,7 +22,6 @@ import { EVENT_METHODS, type EventMethod, type MemoryEvent } from './event-types
 import { appendEvents } from './events';
 
 const EVENTS_PER_PAGE = 500;
-const BYTES_PER_PAGE = 1_000_000;
 
 const SCHEMA = object({
   ...WHOSE,
@@ -48,24 +56,23 @@ const contentChecks = new Map(Object.entries(CONTENT_SCHEMAS).map(([method, sche
 async function readPage(
   storage: Storage,
   memory: MemoryRef,
-  userId: string | null,
+  subject: Subject,
   after: number,
 ): Promise<{ records: MemoryEvent[]; last?: number }> {
   const events = storage.db.selectFrom(eventsTable(memory));
   // For everyone, the log is walked in order: an index by agent would sort all of its events again for each page.
-  const whose =
-    userId === null
-      ? sql<boolean>`agent_id || '' = ${memory.agentId}`
-      : sql<boolean>`agent_id = ${memory.agentId} and user_id = ${userId}`;
   const sizes = await events
-    .select(['seq', sql<number>`octet_length(content)`.as('bytes')])
-    .where(whose)
+    .select(['seq', bytesOf('content')])
+    .where((eb) =>
+      isEveryone(subject)
+        ? sql<boolean>`agent_id || '' = ${memory.agentId}`
+        : eb.and({ agent_id: memory.agentId, ...columnsOf(subject) }),
+    )
     .where('seq', '>', after)
     .orderBy('seq')
     .limit(EVENTS_PER_PAGE)
     .execute();
-  let total = 0;
-  const seqs = sizes.filter(({ bytes }) => (total += bytes) - bytes < BYTES_PER_PAGE).map(({ seq }) => seq);
+  const seqs = oneStepOf(sizes).map(({ seq }) => seq);
   const rows = await events
     .selectAll()
     .where(oneOf(storage, 'seq', seqs))
@@ -73,14 +80,14 @@ async function readPage(
     .execute();
   const records = rows.map(toEvent);
   // A traced prompt may hold what others said, in a group's history or a shared graph.
-  for (const event of records) if (userId !== null && event.method === 'model.call') delete event.content.prompt;
+  for (const event of records) if (!isEveryone(subject) && event.method === 'model.call') delete event.content.prompt;
   return { records, last: seqs.at(-1) };
 }
 
-async function* exportEvents({ storage, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+async function* exportEvents({ storage, memories, ...subject }: ExportSource): AsyncGenerator<ExportPage> {
   for (const memory of memories) {
-    let page = await readPage(storage, memory, userId, 0);
-    for (; page.last !== undefined; page = await readPage(storage, memory, userId, page.last))
+    let page = await readPage(storage, memory, subject, 0);
+    for (; page.last !== undefined; page = await readPage(storage, memory, subject, page.last))
       yield { path: 'events', records: page.records };
   }
 }

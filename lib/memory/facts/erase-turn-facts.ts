@@ -3,8 +3,9 @@ import type { Db } from '../../storage/tables';
 import { audienceOf } from '../audience';
 import type { EventContents } from '../events/event-types';
 import { readSummary } from '../history/summary';
+import { factsTable } from '../memory-ref';
+import { ownedBy, summaryOwner } from './fact-owner';
 import { SUMMARY_KEY } from './fact-rules';
-import { deleteFact } from './facts';
 
 /** A fact that was written again since is no longer the turn's. */
 async function eraseWritten(
@@ -21,9 +22,10 @@ async function eraseWritten(
   for (const { content, time, session_id, user_id } of writes) {
     const { keys, deleted } = JSON.parse(content) as EventContents['memory.write'];
     if (deleted || !Array.isArray(keys) || keys.length === 0) continue;
-    // The memory may have had the other scope then.
+    // The memory may have had the other scope then. In a group, the fact is everyone's or the member's.
     const owners = [
       { scope: 'session', session_id, user_id: '' } as const,
+      { scope: 'session', session_id, user_id: user_id ?? '' } as const,
       { scope: 'user', session_id: '', user_id: user_id ?? '' } as const,
     ];
     for (const store of stores.facts) {
@@ -58,8 +60,9 @@ async function eraseSummaries({ memory, stores, count }: Erasure, tx: Db, runIds
       const then = { ...memory, factsStore, eventsStore };
       for (const scope of ['session', 'user'] as const) {
         const audience = audienceOf({ scope }, { sessionId: session_id, userId: user_id });
-        if ((await readSummary(tx, then, audience)).position >= position)
-          count('facts', Number(await deleteFact(tx, then, audience, SUMMARY_KEY)));
+        if ((await readSummary(tx, then, audience)).position < position) continue;
+        const removal = tx.deleteFrom(factsTable(then)).where(ownedBy(summaryOwner(then, audience)));
+        count('facts', (await removal.where('key', '=', SUMMARY_KEY).executeTakeFirst()).numDeletedRows);
       }
     }
   }

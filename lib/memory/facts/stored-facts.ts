@@ -1,9 +1,15 @@
-import { columnsOf, type Erasure, type StoredKind } from '../../storage/stored-kind';
+import { groupBy } from '../../common/collections';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
+import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { eventsTable, factsTable, type MemoryRef } from '../memory-ref';
 import { eraseTurnFacts } from './erase-turn-facts';
+import { ownedBy } from './fact-owner';
 import { SUMMARY_KEY } from './fact-rules';
+import { IN_GROUP } from './in-group';
 import { factsTransfer } from './transfer-facts';
+
+const FACTS_PER_STEP = 500;
 
 /** Deletes the summaries of these sessions that all of their users share. They are made anew from the turns that are left. */
 export async function eraseSharedSummaries(
@@ -27,6 +33,7 @@ export async function deleteFactsOfEmpty(tx: Db, memory: MemoryRef, sessionIds: 
     .deleteFrom(facts)
     .where((eb) => eb.and({ agent_id: memory.agentId, scope: 'session' }))
     .where('session_id', 'in', sessionIds)
+    .where((eb) => eb.or([eb.not(IN_GROUP), eb('key', '=', SUMMARY_KEY)]))
     .where(({ not, exists, selectFrom }) =>
       not(
         exists(
@@ -41,19 +48,46 @@ export async function deleteFactsOfEmpty(tx: Db, memory: MemoryRef, sessionIds: 
     .execute();
 }
 
-/** Facts have no age of their own: those of a session go with its last event. */
+/** Returns how many went in this step. */
+async function eraseSome(db: Db, memory: MemoryRef, subject: Subject): Promise<number> {
+  const { user_id, ...session } = columnsOf(subject);
+  const found = await db
+    .selectFrom(factsTable(memory))
+    .select(['scope', 'session_id', 'user_id', 'key', bytesOf('value')])
+    .where((eb) => eb.and({ agent_id: memory.agentId, ...session }))
+    .where((eb) => (user_id === undefined ? eb.and([]) : eb.or({ user_id, written_by: user_id })))
+    .limit(FACTS_PER_STEP)
+    .execute();
+  const facts = oneStepOf(found);
+  const byOwner = groupBy(facts, (fact) => JSON.stringify([fact.scope, fact.session_id, fact.user_id]));
+  for (const owned of byOwner.values()) {
+    const [{ scope, session_id, user_id: member }] = owned as [(typeof owned)[number]];
+    const removal = db
+      .deleteFrom(factsTable(memory))
+      .where(ownedBy({ agent_id: memory.agentId, scope, session_id, user_id: member }));
+    await removal
+      .where(
+        'key',
+        'in',
+        owned.map(({ key }) => key),
+      )
+      .execute();
+  }
+  return facts.length;
+}
+
+/** Facts have no age of their own: those of a session go with its last event, and those of a user or a group stay. */
 export const storedFacts: StoredKind = {
   tables: ['facts'],
 
   async erase({ storage, memory, stores, count }, subject) {
-    const { user_id, ...session } = columnsOf(subject);
-    for (const store of stores.facts) {
-      let removal = storage.db
-        .deleteFrom(store as 'facts')
-        .where((eb) => eb.and({ agent_id: memory.agentId, ...session }));
-      if (user_id !== undefined)
-        removal = removal.where((eb) => eb('user_id', '=', user_id).or('written_by', '=', user_id));
-      count('facts', (await removal.executeTakeFirst()).numDeletedRows);
+    for (const factsStore of stores.facts) {
+      for (;;) {
+        const deleted = await storage.transaction((tx) => eraseSome(tx, { ...memory, factsStore }, subject));
+        if (deleted === 0) break;
+        count('facts', deleted);
+        await storage.breathe();
+      }
     }
   },
 

@@ -4,9 +4,16 @@ import { groupBy } from '../../common/collections';
 import { isRecord, type Json, stringifyChecked } from '../../common/json';
 import { checkLength, formatCount, LIMITS } from '../../common/limits';
 import { maskJson } from '../../common/secrets';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
 import { NAME, object, orNull, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
-import type { ExportPage, ExportSource, SectionImport, Transfer } from '../../storage/stored-kind';
+import {
+  type ExportPage,
+  type ExportSource,
+  type SectionImport,
+  type Subject,
+  type Transfer,
+} from '../../storage/stored-kind';
 import type { Db, FactRow } from '../../storage/tables';
 import { audienceOf } from '../audience';
 import { byAnother } from '../events/by-another';
@@ -15,6 +22,7 @@ import { hasTurn } from '../history/turn-index';
 import { eventsTable, factsTable, type MemoryRef, type Scope } from '../memory-ref';
 import { SUMMARY_KEY, USAGE_KEY } from './fact-rules';
 import { toFact } from './facts';
+import { IN_GROUP } from './in-group';
 
 const FACTS_PER_PAGE = 200;
 
@@ -40,17 +48,25 @@ const SCHEMA = object({
   writtenBy: orNull(NAME),
 });
 
-function readPage(db: Db, memory: MemoryRef, userId: string | null, after?: FactRow): Promise<FactRow[]> {
+async function readPage(
+  db: Db,
+  memory: MemoryRef,
+  { userId, sessionId }: Subject,
+  after?: FactRow,
+): Promise<FactRow[]> {
   const [facts, events] = [factsTable(memory), sql.id(eventsTable(memory))];
   const last = after ? [after.scope, after.session_id, after.user_id, after.key] : [];
   const inSession = sql`from ${events} where agent_id = ${memory.agentId} and session_id = ${sql.ref(`${facts}.session_id`)}`;
   const isTheirs = sql<boolean>`(user_id = ${userId} or written_by = ${userId} or (scope = 'session' and user_id = ''
+    and not ${IN_GROUP}
     and session_id in (select session_id from ${events} where agent_id = ${memory.agentId} and user_id = ${userId})
     and not exists (select 1 ${inSession} and ${byAnother(userId)})))`;
-  return db
+  const rows = await db
     .selectFrom(facts)
     .selectAll()
+    .select(bytesOf('value'))
     .where('agent_id', '=', memory.agentId)
+    .$if(sessionId !== null, (query) => query.where((eb) => eb.and({ scope: 'session', session_id: sessionId ?? '' })))
     .$if(userId !== null, (query) => query.where(isTheirs))
     .$if(after !== undefined, (query) =>
       query.where(sql<boolean>`(scope, session_id, user_id, key) > (${sql.join(last)})`),
@@ -58,6 +74,7 @@ function readPage(db: Db, memory: MemoryRef, userId: string | null, after?: Fact
     .orderBy(sql`scope, session_id, user_id, key`)
     .limit(FACTS_PER_PAGE)
     .execute();
+  return oneStepOf(rows);
 }
 
 function toRecord(row: FactRow): ExportedFact {
@@ -72,10 +89,10 @@ function toRecord(row: FactRow): ExportedFact {
   };
 }
 
-async function* exportFacts({ storage: { db }, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+async function* exportFacts({ storage: { db }, memories, ...subject }: ExportSource): AsyncGenerator<ExportPage> {
   for (const memory of memories) {
-    let rows = await readPage(db, memory, userId);
-    for (; rows.length > 0; rows = await readPage(db, memory, userId, rows.at(-1)))
+    let rows = await readPage(db, memory, subject);
+    for (; rows.length > 0; rows = await readPage(db, memory, subject, rows.at(-1)))
       yield { path: 'facts', records: rows.map(toRecord) };
   }
 }

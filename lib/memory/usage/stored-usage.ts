@@ -48,13 +48,13 @@ async function put(tx: Db, row: UsageRow, mode: 'add' | 'replace'): Promise<numb
   return Number(numInsertedOrUpdatedRows);
 }
 
-async function* exportUsage({ storage, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+async function* exportUsage({ storage, memories, ...subject }: ExportSource): AsyncGenerator<ExportPage> {
   const key = sql.raw(KEY.join(', '));
   for (const { agentId } of memories) {
     const all = storage.db
       .selectFrom('_am_usage')
       .selectAll()
-      .where((eb) => eb.and({ agent_id: agentId, ...columnsOf({ userId, sessionId: null }) }))
+      .where((eb) => eb.and({ agent_id: agentId, ...columnsOf(subject) }))
       .orderBy(key)
       .limit(ROWS_PER_PAGE);
     for (let rows = await all.execute(); rows.length > 0;) {
