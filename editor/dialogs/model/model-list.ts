@@ -45,6 +45,7 @@ export function offerModels(form: DialogForm): void {
       return offered.slice(0, MAX_SHOWN).map((value) => ({ value, label: $('<span>').text(value) }));
     },
   });
+  input.on('focus', () => void load());
   input.on('input', () => void (showsAll = false));
   input.on('click', () => {
     showsAll = true;

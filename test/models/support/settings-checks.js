@@ -7,7 +7,9 @@ const { KEY } = require('./real-agent');
 const { STORY } = require('./turn-checks');
 
 async function askDialogRoute(agent, route, changes) {
-  const model = { ...agent.connection(), apiKey: KEY, temperature: 0, maxOutputTokens: 40, ...changes };
+  const model = { ...agent.connection(), apiKey: KEY, temperature: 0, ...changes };
+  // A tiny model would ramble through all the room that the Test leaves for thinking.
+  agent.proxy.steer((body) => body.messages && agent.route.limit(16, body));
   const { status, body } = await callAdmin(agent.rig.nodeRed, `POST models/${route}`, { body: { model } });
   assert.equal(status, 200, JSON.stringify(body));
   return body;
@@ -47,7 +49,7 @@ function checkSettings(agent, contextTokens) {
   it('names a wrong port', async () => {
     const changes = agent.connection(`http://127.0.0.1:${await freePort()}`);
     await assertFinding(agent, changes, 'server', /base URL/i);
-    await assertFailedTurn(agent, changes, /base URL/i, /unreachable/i);
+    await assertFailedTurn(agent, changes, /base URL/i, /nothing at that port/i);
   });
 
   it('names a wrong path', async () => {
