@@ -34,7 +34,7 @@ describe("the agent's status", () => {
       const settings = { provider: 'ollama', baseUrl: server.origin, model: 'small', ...changes };
       await rig.reset({ model: settings, apiKey, nodes: WATCHERS });
       const { error } = await rig.send('Hi');
-      assert.match(error.message, new RegExp(`^${brief}:`, 'i'));
+      assert.match(error.message, new RegExp(`^Error: ${brief}:`, 'i'));
       assert.match(error.message, remedy);
       await shows(new RegExp(brief));
     });
