@@ -8,6 +8,8 @@ import { type RecordedCall, recordCalls, TURNS } from './prompt-cache/record';
 import { countSharedTokens, type Reading, replay } from './prompt-cache/replay';
 
 const MODEL = 'smollm2-135m';
+/** One cycle of the default window, so the slow turn in which it moves is among them. */
+const TIMED_TURNS = 6;
 
 const Flags = z
   .object({
@@ -21,7 +23,9 @@ const Flags = z
   })
   .refine(({ count, background }) => !(count && background), '--count cannot tell what --background costs.');
 
-function readFlags(): z.infer<typeof Flags> {
+type Flags = z.infer<typeof Flags>;
+
+function readFlags(): Flags {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
   const options = { memory: text, cache: text, slots: text, threads: text, background: flag, count: flag, calls: flag };
   const flags = Flags.safeParse(parseArgs({ options }).values);
@@ -29,8 +33,27 @@ function readFlags(): z.infer<typeof Flags> {
   return flags.data;
 }
 
+interface Measurement {
+  readings: Reading[];
+  isCounted: boolean;
+  /** For the first call of each of the last turns. */
+  firstTokenMs: number[];
+}
+
+const isOfTurn = ({ purpose }: Pick<Reading, 'purpose'>): boolean => purpose !== 'background';
+
+async function readCalls(url: string, calls: RecordedCall[], isCounted: boolean, flags: Flags): Promise<Measurement> {
+  const sent = calls.filter((call) => flags.background || isOfTurn(call));
+  const readings = (await (isCounted ? countSharedTokens : replay)(url, sent)).filter(isOfTurn);
+  if (flags.count) return { readings, isCounted, firstTokenMs: [] };
+  // The call before the timed ones fills the cache.
+  const start = sent.indexOf(sent.filter(({ purpose }) => purpose === 'turn').at(-TIMED_TURNS)!) - 1;
+  const timed = (isCounted ? await replay(url, sent.slice(start)) : readings).filter((it) => it.purpose === 'turn');
+  return { readings, isCounted, firstTokenMs: timed.slice(-TIMED_TURNS).map(({ ms = 0 }) => ms) };
+}
+
 /** On a server of its own, whose cache starts empty. */
-async function measure(calls: RecordedCall[], flags: z.infer<typeof Flags>): Promise<Reading[]> {
+async function measure(calls: RecordedCall[], isCounted: boolean, flags: Flags): Promise<Measurement> {
   const server = await startRealServer({
     server: 'llama.cpp',
     model: MODEL,
@@ -39,33 +62,34 @@ async function measure(calls: RecordedCall[], flags: z.infer<typeof Flags>): Pro
     args: flags.slots ? ['--parallel', String(flags.slots)] : [],
     capSeconds: 3600,
   });
-  const sent = calls.filter(({ purpose }) => flags.background || purpose !== 'background');
-  const readings = await (flags.count ? countSharedTokens : replay)(server.url, sent).finally(server.stop);
-  return readings.filter(({ purpose }) => purpose !== 'background');
+  return readCalls(server.url, calls, isCounted, flags).finally(server.stop);
 }
 
-function summaryOf(readings: Reading[]): string {
+function summaryOf({ readings, isCounted, firstTokenMs }: Measurement): string {
   const total = (field: 'tokens' | 'reused'): number => readings.reduce((sum, reading) => sum + reading[field], 0);
-  const share = ((100 * total('reused')) / total('tokens')).toFixed(1);
+  const share = `${((100 * total('reused')) / total('tokens')).toFixed(1)}% reused${isCounted ? ' (counted)' : ''}`;
   const each = (tokens: number): number => Math.round(tokens / readings.length);
-  const reuse = `${share}% reused; a call has ${each(total('tokens'))} tokens and reads ${each(total('tokens') - total('reused'))}`;
-
-  const times = readings.flatMap(({ purpose, ms }) => (purpose === 'turn' && ms ? [ms] : [])).sort((a, b) => a - b);
-  const seconds = (quantile: number): string =>
-    ((times[Math.ceil(quantile * times.length) - 1] ?? 0) / 1000).toFixed(1);
-  return times.length > 0 ? `${reuse}; first token after ${seconds(0.5)} s (median), ${seconds(1)} s at most` : reuse;
+  const reuse = `${share}; a call has ${each(total('tokens'))} tokens and reads ${each(total('tokens') - total('reused'))}`;
+  if (firstTokenMs.length === 0) return reuse;
+  const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+  const mean = firstTokenMs.reduce((sum, ms) => sum + ms) / firstTokenMs.length;
+  const range = `${seconds(Math.min(...firstTokenMs))} to ${seconds(Math.max(...firstTokenMs))}`;
+  return `${reuse}; first token after ${seconds(mean)} (mean of the last ${TIMED_TURNS} turns, ${range})`;
 }
 
 runScript(async () => {
   const flags = readFlags();
-  console.log(`${TURNS} turns, llama.cpp, ${MODEL}${flags.count ? ', counted without running the model' : ''}`);
+  console.log(`${TURNS} turns, llama.cpp, ${MODEL}`);
   const rig = await AgentFixture.open();
   try {
     for (const memory of flags.memory ? [flags.memory] : (['new', 'full'] as const)) {
       for (const cache of flags.cache ? [flags.cache] : ['on', 'off']) {
-        const readings = await measure(await recordCalls(rig, { memory, promptCache: cache === 'on' }), flags);
-        if (flags.calls) console.table(readings);
-        console.log(`Memory ${memory}, promptCache ${cache}: ${summaryOf(readings)}`);
+        const calls = await recordCalls(rig, { memory, promptCache: cache === 'on' });
+        // Reading every prompt whole would take many minutes.
+        const isCounted = flags.count || (cache === 'off' && !flags.background);
+        const measurement = await measure(calls, isCounted, flags);
+        if (flags.calls) console.table(measurement.readings);
+        console.log(`Memory ${memory}, promptCache ${cache}: ${summaryOf(measurement)}`);
       }
     }
   } finally {

@@ -10,7 +10,12 @@ describe("the model's dialog", () => {
   const start = useServers();
 
   async function openModel(url, button, credentials) {
-    const flows = laidOut([{ id: 'home', type: 'tab', label: 'Home' }, model(url), memory(), agent('agent', { z: 'home' })]);
+    const flows = laidOut([
+      { id: 'home', type: 'tab', label: 'Home' },
+      model(url),
+      memory(),
+      agent('agent', { z: 'home' }),
+    ]);
     const page = await editor.open(flows, { credentials });
     await openDialog(page, 'agent');
     return { page, dialog: await openConfig(page, 'agent-model', button) };

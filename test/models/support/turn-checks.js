@@ -6,15 +6,17 @@ const { promptOf } = require('./real-agent');
 const { once, rambling } = require('./routes');
 
 const STORY = 'Tell me a long story about a lighthouse.';
+/** Fewer tokens than any answer has, so that each ends at the limit. */
+const BRIEF = { maxOutputTokens: 3 };
 
 function checkTurns(agent) {
   it('answers, counts tokens, and sends the history with the next turn', async () => {
-    await agent.reset();
+    await agent.reset({ model: BRIEF });
     const first = await agent.rig.say(STORY);
     assert.match(first.payload, /\w/);
     assert.match(first.agent.model, /smollm2-135m/);
     assert.equal(first.agent.finishReason, 'length');
-    assert.equal(first.agent.usage.outputTokens, 8);
+    assert.equal(first.agent.usage.outputTokens, BRIEF.maxOutputTokens);
 
     const second = await agent.rig.say('Go on.');
     assert.ok(promptOf(agent.calls[1]).includes(JSON.stringify(first.payload.trim()).slice(1, -1)));
@@ -26,11 +28,11 @@ function checkTurns(agent) {
   });
 
   it('streams pieces that add up to the reply, and still counts tokens', async () => {
-    await agent.reset({ agent: { stream: true } });
+    await agent.reset({ model: BRIEF, agent: { stream: true } });
     const reply = await agent.rig.say(STORY);
     await eventually(() => assert.equal(agent.pieces.join('').trim(), reply.payload.trim()));
     assert.ok(agent.pieces.length > 1);
-    assert.equal(reply.agent.usage.outputTokens, 8);
+    assert.equal(reply.agent.usage.outputTokens, BRIEF.maxOutputTokens);
     assert.ok(reply.agent.usage.inputTokens > 20);
   });
 }
