@@ -25,12 +25,20 @@ runScript(async () => {
   try {
     const remembers = { persistentMemoryEnabled: true, learn: false, recallEnabled: true };
     const nodes = benchAgent('agent', remembers, { scope: 'user' });
-    await red.deploy(nodes.map((node) => (node.id === 'agent' || node.id === 'agent-action' ? { ...node, ...ADDRESS } : node)));
+    await red.deploy(
+      nodes.map((node) => (node.id === 'agent' || node.id === 'agent-action' ? { ...node, ...ADDRESS } : node)),
+    );
     for (const userId of ['alone', 'member']) await fill(red, { userId });
     for (const groupId of GROUP_IDS) await fill(red, { userId: 'other', groupId });
 
-    const turns = (ids: Msg): Subject => (indexes) =>
-      red.call('time', 'agent', indexes.map((n) => ({ payload: `${questionAbout(n)} And who is ${entityAt(n % EACH.entities)}?`, ...ids })));
+    const turns =
+      (ids: Msg): Subject =>
+      (indexes) =>
+        red.call(
+          'time',
+          'agent',
+          indexes.map((n) => ({ payload: `${questionAbout(n)} And who is ${entityAt(n % EACH.entities)}?`, ...ids })),
+        );
     const { none, all } = await medianTimes(
       { none: turns({ userId: 'alone' }), all: turns({ userId: 'member', groups: GROUP_IDS }) },
       { warmUp: 30, rounds: 10, perRound: 10 },
@@ -38,7 +46,9 @@ runScript(async () => {
     if (!server.requests.at(-1)?.system.includes('<group_facts>')) throw new Error('The groups were not read.');
     console.log(`A private turn that reads no group: ${none.toFixed(1)} ms`);
     console.log(`One that reads ${GROUP_IDS.length} groups: ${all.toFixed(1)} ms`);
-    console.log(`Ratio: ${(all / none).toFixed(2)} (${all / none <= MOST ? 'within' : 'MISSES'} the target of ${MOST})`);
+    console.log(
+      `Ratio: ${(all / none).toFixed(2)} (${all / none <= MOST ? 'within' : 'MISSES'} the target of ${MOST})`,
+    );
     return 0;
   } finally {
     await red.nodeRed.dispose();

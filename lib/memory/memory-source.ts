@@ -1,7 +1,9 @@
 import type { Storage } from '../storage/storage';
+import type { MemorySupplied } from './events/event-types';
 import type { HistoryRequest } from './history/window';
 import type { SourceName, Supply } from './memory-block';
 import type { Conversation } from './memory-ref';
+import type { Given } from './supplied/given-types';
 import type { Meaning } from './vectors/meaning';
 
 /** What a turn asks of its memory. */
@@ -29,6 +31,15 @@ export interface SourceQuery extends MemoryQuery {
   visibleRunIds: string[];
 }
 
+/** A model call of the past. `memory` and `audience` are those of the agent whose memory is asked about. */
+export interface PastCall extends Conversation {
+  supplied: MemorySupplied;
+  /** When the call ended. */
+  time: string;
+  /** False for an agent that only shared its memory with the one that called. */
+  isOwn: boolean;
+}
+
 /** What may outdate a block during a turn: a tool has run, or turns had to leave the prompt. */
 export type Outdating = 'tools' | 'history';
 
@@ -44,4 +55,6 @@ export interface MemorySource {
   outdatedBy?: Outdating;
   /** Null when it has nothing to say. */
   supply(storage: Storage, query: SourceQuery): Promise<Supply | null>;
+  /** Looks up what `supply` gave that call, from the ids in its trace. */
+  given?(storage: Storage, call: PastCall): Promise<Given>;
 }

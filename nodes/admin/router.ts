@@ -12,6 +12,7 @@ import { MODEL_ROUTES } from './model-routes';
 import { type Route, RouteError } from './route';
 import { SESSION_ROUTES } from './session-routes';
 import { STORE_ROUTES } from './store-routes';
+import { WHY_ROUTES } from './why-routes';
 
 /** Every admin route. One gets its permission check only by being listed here. */
 export const ROUTES: Route[] = [
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   ...MCP_ROUTES,
   ...FACT_ROUTES,
   ...SESSION_ROUTES,
+  ...WHY_ROUTES,
   ...CHAT_ROUTES,
   ...EMBEDDING_ROUTES,
   ...GRAPH_ROUTES,

@@ -5,13 +5,15 @@ import { isForgottenCall } from '../../lib/agent/tools/flow-tool';
 import type { Progress } from '../../lib/worker/protocol';
 import { TOOL_CALL_PROPERTY } from '../agent-tool/tool-message';
 import { addressSettings, callerReader } from '../common/caller-reader';
-import { type ConfigReader, invalidConfig, oneOfChoices } from '../common/config-reader';
+import { type ConfigReader, invalidConfig, oneOfChoices, type TypedSetting } from '../common/config-reader';
 import { showError } from '../common/configured';
+import { nodeNameOf } from '../common/node-name';
 import { type Exchange, Outlet } from '../common/outlet';
 import { placementOf } from '../common/placement';
 import { progressStatus } from '../common/progress-status';
 import { reportable } from '../common/report-error';
 import { outputWriter } from '../common/typed-property';
+import { withUserRemedy } from '../common/user-remedy';
 import { deployment, misconfiguredAgents } from '../deployment';
 import { ACTION_PROPERTIES } from './properties';
 
@@ -23,10 +25,11 @@ export class ActionController {
   private readonly readIds: ReturnType<typeof callerReader>;
   private readonly writeOutput: ReturnType<typeof outputWriter>;
   private readonly outlet: Outlet;
+  private readonly userId: TypedSetting;
   private hasStatus = false;
 
   constructor(
-    RED: NodeAPI,
+    private readonly RED: NodeAPI,
     private readonly node: Node,
     config: ConfigReader<typeof ACTION_PROPERTIES>,
   ) {
@@ -34,6 +37,7 @@ export class ActionController {
     if (!agentNodeId) throw invalidConfig('"agent" is blank. Choose the agent whose memory this node uses.');
     this.agentNodeId = agentNodeId;
     this.action = config.text('action') && oneOfChoices('action', config.text('action'), ACTION_NAMES);
+    this.userId = config.typed('userId');
     this.learn = config.flag('learn');
     this.readIds = callerReader(RED, node, addressSettings(config));
     this.writeOutput = outputWriter(RED, config.text('output'));
@@ -63,7 +67,7 @@ export class ActionController {
       const result = await runAction(this.action || msg.action, request);
       if (result !== undefined) this.writeOutput(msg, result);
     } catch (thrown) {
-      const error = reportable(this.node, thrown);
+      const error = withUserRemedy(reportable(this.node, thrown), this.userId);
       this.hasStatus = true;
       if (this.outlet.isOpen) showError(this.node, error);
       return this.outlet.fail(exchange, error);
@@ -77,6 +81,6 @@ export class ActionController {
     const agent = deployment.findAgent(placementOf(this.node), this.agentNodeId);
     if (agent) return agent;
     const reason = misconfiguredAgents.get(this.agentNodeId)?.message ?? 'Enable it, or choose another in this node.';
-    throw invalidConfig(`The agent "${this.agentNodeId}" is not running. ${reason}`);
+    throw invalidConfig(`The agent "${nodeNameOf(this.RED, this.agentNodeId)}" is not running. ${reason}`);
   }
 }

@@ -15,19 +15,19 @@ export interface GroupFact extends Fact {
   userName: string | null;
 }
 
-/** The visible facts of the groups that the audience reads, the most recently written first. */
-export async function readGroupFacts(
+/** The visible facts of the groups that the audience reads, by their `written` number, the highest first. */
+export async function groupFactsByNumber(
   db: Db,
   memory: MemoryRef,
   { reads }: Audience,
   { key, limit }: { key?: string; limit?: number } = {},
-): Promise<GroupFact[]> {
+): Promise<[number, GroupFact][]> {
   const sessionIds = reads.flatMap(({ scope, id }) => (scope === 'session' && groupOfSession(id) !== null ? id : []));
   if (sessionIds.length === 0) return [];
   const table = factsTable(memory);
   const rows = await db
     .selectFrom(`${table} as fact`)
-    .select(['fact.session_id', 'fact.user_id', 'fact.key', 'fact.kind', 'fact.value'])
+    .select(['fact.session_id', 'fact.user_id', 'fact.key', 'fact.kind', 'fact.value', 'fact.written'])
     .select((eb) =>
       eb
         .selectFrom(`${table} as member`)
@@ -43,12 +43,24 @@ export async function readGroupFacts(
     .orderBy('written', 'desc')
     .$if(limit !== undefined, (select) => select.limit(limit ?? 0))
     .execute();
-  return rows.map((row) => ({
-    ...toFact(row),
-    groupId: groupOfSession(row.session_id) ?? '',
-    userId: row.user_id || null,
-    userName: row.name === null ? null : String(JSON.parse(row.name)),
-  }));
+  return rows.map((row) => [
+    row.written,
+    {
+      ...toFact(row),
+      groupId: groupOfSession(row.session_id) ?? '',
+      userId: row.user_id || null,
+      userName: row.name === null ? null : String(JSON.parse(row.name)),
+    },
+  ]);
+}
+
+export async function readGroupFacts(
+  db: Db,
+  memory: MemoryRef,
+  audience: Audience,
+  only: { key?: string; limit?: number },
+): Promise<GroupFact[]> {
+  return (await groupFactsByNumber(db, memory, audience, only)).map(([, fact]) => fact);
 }
 
 /** Keeps the name that a member speaks under, to show beside their facts. */

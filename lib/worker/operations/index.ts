@@ -1,5 +1,6 @@
 import type { Operation } from '../protocol';
 import { browseOperations } from './browse-operations';
+import { givenOperations } from './given-operations';
 import { graphOperations } from './graph-operations';
 import { jobOperations } from './job-operations';
 import { learningOperations } from './learning-operations';
@@ -20,6 +21,7 @@ export const operations = {
   ...graphOperations,
   ...lifecycleOperations,
   ...browseOperations,
+  ...givenOperations,
 } satisfies Record<string, Operation>;
 
 export type Operations = typeof operations;
