@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { conversationWith } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
+import { compareText } from '../common/collections';
 import { callerOf } from '../common/ids';
 import { jsonPieces } from '../common/json-pieces';
 import { validator } from '../common/validator';
@@ -52,7 +53,15 @@ export const graphActions = {
     const [graph, { history = false }] = [graphOf(request), getArguments(request.payload)];
     // Relationships first: an entity that arrives in between then leaves none without its ends.
     const relationships = await allPages((after) => client.call('readRelationshipPage', { graph, after, history }));
-    return { entities: await allPages((after) => client.call('readEntityPage', { graph, after })), relationships };
+    const entities = await allPages((after) => client.call('readEntityPage', { graph, after }));
+    const ids = request.givenIds();
+    const asker = ids.userId === null && ids.sessionId === null ? null : ids;
+    const notes = await allPages((after) => client.call('readNotePage', { graph, after, asker }));
+    return {
+      entities,
+      relationships,
+      notes: notes.sort((a, b) => compareText(a.time ?? a.statedAt, b.time ?? b.statedAt)),
+    };
   },
 
   async 'graph.merge'(request) {
@@ -71,6 +80,7 @@ export const graphActions = {
       speaker: { userId, name: null },
       source: { agentId: memory.agentId, runId: null, sessionId, userId, time: mergeTime() },
       json: await text(jsonPieces('payload', lists)),
+      unread: Object.keys(payload).filter((key) => !Object.hasOwn(lists, key)),
       exclusiveRelations,
       redactSecrets: memory.redactSecrets,
     });

@@ -14,7 +14,7 @@ export interface EntityRow {
   /** JSON: the aliases, and the type and property values that hold now. */
   state: string;
   stated_at: string;
-  /** Derived: the folded name and aliases, and the number of current relationships. */
+  /** Derived: the folded name, aliases and property values, and the number of current relationships. */
   search: string;
   connections: number;
 }
@@ -25,14 +25,33 @@ export interface RelationshipRow {
   source_id: string;
   type: string;
   target_id: string;
+  key: string;
   properties: string;
+  /** JSON: the dates as they were given. Empty when the two instants say it all. */
+  dates: string;
   valid_from: string;
-  /** Empty while it is current: PostgreSQL cannot read an index in order behind "is null". */
+  /** Empty while no end is known: PostgreSQL cannot read an index in order behind "is null". */
   valid_to: string;
   stated_at: string;
 }
 
-/** One thing that one source said about an entity or a relationship. */
+export interface NoteRow {
+  id: string;
+  layer: string;
+  kind: string;
+  /** A hash of whose wish it is. Empty for an event. */
+  holder: string;
+  /** 1 for a wish that was withdrawn. */
+  ended: number;
+  stated_at: string;
+  /** When the event happened, or empty. */
+  time: string;
+  text: string;
+  /** JSON: whom it is about, and whose wish it is. */
+  state: string;
+}
+
+/** One thing that one source said about an entity, a relationship or a note. */
 export interface ClaimRow {
   subject_id: string;
   origin: string;
@@ -54,5 +73,7 @@ export interface GraphTables {
   _am_entities: EntityRow;
   _am_entity_terms: { layer: string; term: string; entity_id: string };
   _am_relationships: RelationshipRow;
+  _am_notes: NoteRow;
+  _am_note_terms: { term: string; layer: string; time: string; note_id: string };
   _am_claims: ClaimRow;
 }

@@ -2,6 +2,7 @@ import type { Request } from 'express';
 import type { Agent } from '../../lib/agent/agent';
 import { parseId, parseStoredSessionId } from '../../lib/common/ids';
 import { stringifyChecked } from '../../lib/common/json';
+import { LIMITS } from '../../lib/common/limits';
 import { validator } from '../../lib/common/validator';
 import type { GraphRef } from '../../lib/graph/model/types';
 import type { GraphEdit } from '../../lib/graph/view/view-types';
@@ -9,6 +10,8 @@ import { agentOf, type Route, RouteError } from './route';
 
 const FAILED_JOBS = 100;
 const TEXT = { type: 'string', maxLength: 1_000 };
+const OPTIONAL_TEXT = { ...TEXT, type: ['string', 'null'] };
+const OPTIONAL_ID = { ...OPTIONAL_TEXT, minLength: 1, maxLength: LIMITS.nameChars };
 const ID = { type: 'string', pattern: '^[0-9a-z]{1,200}$' };
 
 const readQuery = validator<Partial<Record<'ended' | 'around' | 'page' | 'q' | 'search', string>>>({
@@ -28,6 +31,8 @@ const EDIT_FIELDS: Record<GraphEdit['action'], string[]> = {
   mergeEntities: ['id', 'intoId'],
   saveRelationship: ['sourceId', 'type', 'targetId', 'ended'],
   deleteRelationship: ['id'],
+  saveNote: ['kind', 'text'],
+  deleteNote: ['id'],
 };
 
 const readEdit = validator<{ edit: GraphEdit }>({
@@ -48,6 +53,11 @@ const readEdit = validator<{ edit: GraphEdit }>({
         aliases: { type: 'array' },
         properties: { type: 'object' },
         ended: { type: 'boolean' },
+        qualifier: { type: 'string' },
+        key: { type: 'string' },
+        validFrom: OPTIONAL_TEXT,
+        validTo: OPTIONAL_TEXT,
+        wisher: { type: 'object', properties: { userId: OPTIONAL_ID, sessionId: OPTIONAL_ID } },
       },
       allOf: Object.entries(EDIT_FIELDS).map(([action, required]) => ({
         if: { properties: { action: { not: { const: action } } } },

@@ -4,9 +4,10 @@ import { groupBy } from '../../common/collections';
 import type { JsonObject } from '../../common/json';
 import { adoptClaims, loadAround, refoldEntity, refoldRelationship, removeClaims } from '../merge/draft-steps';
 import type { GraphDraft } from '../merge/graph-draft';
-import { nameKey } from '../model/names';
+import { endReplaced } from '../merge/timeline';
+import { nameKey, qualifiedName } from '../model/names';
 import { parseEntity } from '../model/parse-items';
-import { type Entity, type Relationship, typeOf, valuesOf } from '../model/records';
+import { type Claim, type Entity, PROPERTY_ASPECTS, type Relationship, typeOf, valuesOf } from '../model/records';
 import { newEntity } from '../model/speaker';
 import type { Statements } from '../merge/statements';
 import type { GraphEdit } from '../view/view-types';
@@ -28,17 +29,31 @@ export function replaceProperties(
   removeClaims(
     statements.draft,
     subject.id,
-    ({ aspect, name }) => aspect === 'property' && !Object.hasOwn(properties, name),
+    ({ aspect, name }) =>
+      PROPERTY_ASPECTS.includes(aspect) && Object.hasOwn(held, name) && !Object.hasOwn(properties, name),
   );
   for (const [key, value] of Object.entries(properties)) {
     if (Object.hasOwn(held, key) && isDeepStrictEqual(held[key], value)) continue;
     removeClaims(
       statements.draft,
       subject.id,
-      (c) => c.aspect === 'property' && c.name === key && c.source.runId === null,
+      (c) => PROPERTY_ASPECTS.includes(c.aspect) && c.name === key && c.source.runId === null,
     );
     statements.say(subject.id, 'property', value, key);
   }
+}
+
+/** The old name keeps the sources that used it, so that it goes if they are forgotten. */
+function keepAsAlias({ draft, source }: Statements, id: string, name: string, claims: Claim[]): void {
+  const namers = claims.filter(
+    ({ aspect, value }) => ['existence', 'name'].includes(aspect) && nameKey(String(value)) === nameKey(name),
+  );
+  const sources = namers.length > 0 ? namers.map((claim) => claim.source) : [source];
+  adoptClaims(
+    draft,
+    id,
+    sources.map((namer) => ({ aspect: 'alias', name, value: null, source: namer })),
+  );
 }
 
 export async function saveEntity(
@@ -46,7 +61,9 @@ export async function saveEntity(
   edit: Extract<GraphEdit, { action: 'saveEntity' }>,
 ): Promise<string> {
   const { draft } = statements;
-  const { name, type, aliases, properties } = parseEntity(edit, 'entity');
+  const item = parseEntity(edit, 'entity');
+  const { qualifier, type, aliases, properties } = item;
+  const name = qualifiedName(item);
   await draft.loadNamed([name, ...aliases]);
   const taken = [name, ...aliases].find((wanted) => ![undefined, edit.id].includes(draft.named(wanted)?.id));
   if (taken !== undefined) {
@@ -59,12 +76,24 @@ export async function saveEntity(
   const entity = edit.id === undefined ? newEntity(draft, name) : await existingEntity(draft, edit.id);
   const { id } = entity;
   await draft.loadClaims([id]);
+  const claims = draft.claimsOn(id);
   if (name !== entity.name || edit.id === undefined) statements.say(id, 'existence', name);
   if (!type) removeClaims(draft, id, ({ aspect }) => aspect === 'type');
   else if (type !== typeOf(entity)) statements.say(id, 'type', type);
   removeClaims(draft, id, (claim) => claim.aspect === 'alias' && !aliases.includes(claim.name));
   for (const alias of aliases.filter((wanted) => !entity.aliases.includes(wanted)))
     statements.say(id, 'alias', null, alias);
+  // An earlier rename would bring back the name or the alias that the person took away.
+  removeClaims(
+    draft,
+    id,
+    ({ aspect, value }) => aspect === 'name' && (name !== entity.name || ![name, ...aliases].includes(String(value))),
+  );
+  if (nameKey(name) !== nameKey(entity.name)) keepAsAlias(statements, id, entity.name, claims);
+  if (edit.qualifier !== undefined && (qualifier ?? null) !== entity.qualifier) {
+    removeClaims(draft, id, ({ aspect }) => aspect === 'qualifier');
+    if (qualifier) statements.say(id, 'qualifier', qualifier);
+  }
   replaceProperties(statements, entity, properties);
   if (!isDeepStrictEqual(draft.entities.get(id), entity)) statements.sayOnce(id, 'existence', name);
   return refoldEntity(draft, { ...entity, name }).id;
@@ -72,7 +101,7 @@ export async function saveEntity(
 
 /** Two relationships that now say the same become one. */
 function joinDuplicates(draft: GraphDraft, relationships: Relationship[]): void {
-  const alike = groupBy(relationships, (r) => `${r.sourceId} ${r.type} ${r.targetId} ${r.validTo}`);
+  const alike = groupBy(relationships, (r) => `${r.sourceId} ${r.type} ${r.targetId} ${r.validTo} ${nameKey(r.key)}`);
   for (const [first, ...others] of alike.values()) {
     if (!first || others.length === 0) continue;
     for (const other of others) {
@@ -86,6 +115,7 @@ function joinDuplicates(draft: GraphDraft, relationships: Relationship[]): void 
 export async function mergeEntities(
   statements: Statements,
   { id, intoId }: { id: string; intoId: string },
+  exclusiveRelations: string[],
 ): Promise<string> {
   const { draft } = statements;
   const [from, into] = [await existingEntity(draft, id), await existingEntity(draft, intoId)];
@@ -107,7 +137,9 @@ export async function mergeEntities(
     return [];
   });
   joinDuplicates(draft, moved);
-  const isOverruled = (aspect: string): boolean => aspect === 'type' && into.type !== null;
+  for (const type of exclusiveRelations) endReplaced(draft, { sourceId: intoId, type });
+  const isOverruled = (aspect: string): boolean =>
+    ['name', 'qualifier'].includes(aspect) || (aspect === 'type' && into.type !== null);
   const claims = draft.claimsOn(id);
   draft.remove(from);
   adoptClaims(
@@ -115,16 +147,7 @@ export async function mergeEntities(
     intoId,
     claims.filter(({ aspect }) => !isOverruled(aspect)),
   );
-  // The old name keeps the sources that used it, so that it goes if they are forgotten.
-  const namers = claims.filter(
-    ({ aspect, value }) => aspect === 'existence' && nameKey(String(value)) === nameKey(from.name),
-  );
-  const sources = namers.length > 0 ? namers.map(({ source }) => source) : [statements.source];
-  adoptClaims(
-    draft,
-    intoId,
-    sources.map((source) => ({ aspect: 'alias', name: from.name, value: null, source })),
-  );
+  keepAsAlias(statements, intoId, from.name, claims);
   const merged = refoldEntity(draft, { ...into, speakerId: into.speakerId ?? from.speakerId });
   const properties = { ...valuesOf(merged.properties), ...valuesOf(into.properties) };
   replaceProperties(statements, merged, parseEntity({ name: into.name, properties }, 'The merged entity').properties);

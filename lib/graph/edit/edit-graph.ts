@@ -1,3 +1,4 @@
+import { AgentError } from '../../common/agent-error';
 import { maskDeep } from '../../common/secrets';
 import type { Storage } from '../../storage/storage';
 import { removeEntities } from '../merge/draft-steps';
@@ -6,10 +7,24 @@ import { existingRelationship, saveRelationship } from './edit-relationship';
 import { GraphDraft } from '../merge/graph-draft';
 import type { Merge } from '../merge/merge-graph';
 import { Statements } from '../merge/statements';
+import { nameKey, SPEAKER } from '../model/names';
+import type { Entity } from '../model/records';
+import { identityTerms, namesOf } from '../store/entity-terms';
+import { existingNote, saveNote } from './edit-note';
 import { rememberEdit } from './undo';
 import type { EditResult, GraphEdit } from '../view/view-types';
 
 export type EditRequest = Pick<Merge, 'graph' | 'exclusiveRelations' | 'redactSecrets'> & { edit: GraphEdit };
+
+/** With its relationships, and the notes that are about it alone. */
+async function deleteEntity(draft: GraphDraft, entity: Entity): Promise<void> {
+  await draft.loadNotesUnder(identityTerms(entity));
+  const names = new Set(namesOf(entity).map(nameKey));
+  const own = draft.notes.values().filter(({ about }) => about.every((name) => names.has(nameKey(name))));
+  await draft.loadClaims(own.map(({ id }) => id));
+  for (const note of own) draft.remove(note);
+  await removeEntities(draft, [entity]);
+}
 
 async function apply(statements: Statements, edit: GraphEdit, exclusiveRelations: string[]): Promise<string | null> {
   const { draft } = statements;
@@ -17,14 +32,19 @@ async function apply(statements: Statements, edit: GraphEdit, exclusiveRelations
     case 'saveEntity':
       return saveEntity(statements, edit);
     case 'mergeEntities':
-      return mergeEntities(statements, edit);
+      return mergeEntities(statements, edit, exclusiveRelations);
     case 'saveRelationship':
       return saveRelationship(statements, edit, exclusiveRelations);
     case 'deleteEntity':
-      await removeEntities(draft, [await existingEntity(draft, edit.id)]);
+      await deleteEntity(draft, await existingEntity(draft, edit.id));
       return null;
     case 'deleteRelationship':
       draft.remove(await existingRelationship(draft, edit.id));
+      return null;
+    case 'saveNote':
+      return saveNote(statements, edit);
+    case 'deleteNote':
+      draft.remove(await existingNote(draft, edit.id));
       return null;
   }
 }
@@ -45,14 +65,21 @@ export async function editGraph(storage: Storage, request: EditRequest): Promise
 export function deleteNamedEntity(
   storage: Storage,
   { graph, name }: Pick<Merge, 'graph'> & { name: string },
-): Promise<{ entities: number; relationships: number }> {
+): Promise<{ entities: number; relationships: number; notes?: number }> {
   return storage.transaction(async (tx) => {
     const draft = await GraphDraft.open(storage, tx, graph);
-    await draft.loadNamed([name]);
-    const speaker = graph.layer.userId;
-    if (speaker !== null && name === 'user') await draft.loadNamed([], [speaker]);
-    await removeEntities(draft, draft.entities.values());
-    const { entities, relationships } = await draft.save();
-    return { entities: entities.length, relationships: relationships.length };
+    const speakerIds = graph.layer.userId !== null && name === SPEAKER ? [graph.layer.userId] : [];
+    await draft.loadNamed([name], speakerIds);
+    const exact = speakerIds.flatMap((userId) => draft.speaker(userId) ?? [])[0] ?? draft.named(name);
+    const [meant, other] = exact ? [exact] : draft.namesakes(name);
+    if (other)
+      throw new AgentError('invalid-input', `"${name}" may mean "${meant?.name}" or "${other.name}". Say which.`);
+    if (meant) await deleteEntity(draft, meant);
+    const { entities, relationships, notes } = await draft.save();
+    return {
+      entities: entities.length,
+      relationships: relationships.length,
+      ...(notes.length > 0 && { notes: notes.length }),
+    };
   });
 }

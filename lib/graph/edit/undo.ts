@@ -56,7 +56,10 @@ function revert<Item>(tracked: Tracked<Item>, changes: Change<Item>[], keyOf: (i
   });
 }
 
-async function revertAll(draft: GraphDraft, { entities, relationships, claims }: GraphChanges): Promise<boolean> {
+async function revertAll(
+  draft: GraphDraft,
+  { entities, relationships, notes, claims }: GraphChanges,
+): Promise<boolean> {
   const [named, linked] = [subjectsOf(entities), subjectsOf(relationships)];
   await draft.loadNamed(
     named.flatMap(namesOf),
@@ -67,6 +70,7 @@ async function revertAll(draft: GraphDraft, { entities, relationships, claims }:
     'id',
     linked.map(({ id }) => id),
   );
+  await draft.loadNotes(subjectsOf(notes).map(({ id }) => id));
   await draft.loadClaims([...subjectsOf(claims).map(({ subjectId }) => subjectId), ...linked.map(({ id }) => id)]);
   await loadAround(
     draft,
@@ -75,9 +79,12 @@ async function revertAll(draft: GraphDraft, { entities, relationships, claims }:
   const reverted =
     revert(draft.entities, entities, ({ id }) => id) &&
     revert(draft.relationships, relationships, ({ id }) => id) &&
+    revert(draft.notes, notes, ({ id }) => id) &&
     revert(draft.claims, claims, claimKey);
   const terms = draft.entities.values().flatMap(identityTerms);
-  const wasAdded = [...entities, ...relationships].flatMap(({ before, after }) => (before || !after ? [] : [after.id]));
+  const wasAdded = [...entities, ...relationships, ...notes].flatMap(({ before, after }) =>
+    before || !after ? [] : [after.id],
+  );
   await draft.loadEntities(draft.relationships.values().flatMap((r) => [r.sourceId, r.targetId]));
   return (
     reverted &&

@@ -1,6 +1,6 @@
 import { entityFrom, relationshipFrom } from '../model/claim-rules';
 import type { GraphDraft } from './graph-draft';
-import { type Claim, claimKey, type Entity, type Relationship } from '../model/records';
+import { type Claim, claimKey, type Entity, PROPERTY_ASPECTS, type Relationship } from '../model/records';
 
 /** Loads the entity's relationships in both directions, and all that was said about it and them. */
 export async function loadAround(draft: GraphDraft, entityIds: string[]): Promise<Relationship[]> {
@@ -43,7 +43,10 @@ export function removeClaims(draft: GraphDraft, subjectId: string, matches: (cla
 export function adoptClaims(draft: GraphDraft, subjectId: string, claims: Omit<Claim, 'subjectId'>[]): void {
   for (const claim of claims.map((given) => ({ ...given, subjectId }))) {
     const held = draft.claims.get(claimKey(claim));
-    const isUpdate = held && held.source.time < claim.source.time && ['property', 'type'].includes(claim.aspect);
+    const isUpdate =
+      held &&
+      held.source.time < claim.source.time &&
+      [...PROPERTY_ASPECTS, 'type', 'name', 'note', 'withdrawal'].includes(claim.aspect);
     if (!held || isUpdate) draft.putClaim(claim);
   }
 }

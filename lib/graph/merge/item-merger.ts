@@ -2,16 +2,25 @@ import { messageOf } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
 import type { JsonObject } from '../../common/json';
 import { keyOf } from '../../storage/key-of';
-import { inTimeOrder } from '../model/claim-rules';
+import { nameKey } from '../model/names';
+import { type Entity, typeOf } from '../model/records';
+import { namesSpeaker } from '../model/speaker';
+import type { EntityItem, GraphItems, RelationshipItem, Speaker } from '../model/types';
+import { type Drop, EntityNamer } from './entity-namer';
 import type { GraphDraft } from './graph-draft';
-import { nameKey, SPEAKER } from '../model/names';
-import { describeItem } from '../model/parse-items';
-import type { Entity, Relationship } from '../model/records';
-import { namesSpeaker, newEntity, speakerEntity, speakerNames } from '../model/speaker';
+import { saidNote, sayNotes } from './merge-notes';
+import { Places } from './places';
+import { RelationshipMerger, type Triple } from './relationship-merger';
 import type { Statements } from './statements';
-import { endBy, endRivals, retract, state, successorOf, type Triple } from './timeline';
-import type { DroppedItem, EntityItem, GraphItems, RelationshipItem, Speaker } from '../model/types';
-import { startOf } from '../model/when';
+
+/** A move says where someone lives, or where something is, from then on. */
+export const MOVES = ['moved_to', 'moves_to', 'moving_to', 'relocated_to'];
+export const WHEREABOUTS = ['lives_in', 'located_in'];
+
+interface Resolved {
+  item: RelationshipItem;
+  triple: Triple;
+}
 
 /** Stands for a triple that was retracted before it was known, so that a late retry cannot make it current. */
 export function retractionId(draft: GraphDraft, speaker: Speaker, { source, type, target }: RelationshipItem): string {
@@ -19,115 +28,134 @@ export function retractionId(draft: GraphDraft, speaker: Speaker, { source, type
   return keyOf(draft.layerId, type, ...ends);
 }
 
-function keyOfTriple({ sourceId, type, targetId }: Triple): string {
-  return `${sourceId} ${type} ${targetId}`;
+function keyOfTriple({ sourceId, type, targetId }: Triple, key = ''): string {
+  return `${sourceId} ${type} ${targetId} ${nameKey(key)}`;
 }
 
 /** Applies the merge rules to a draft that has loaded all that the items name. */
 export class ItemMerger {
+  /** The relationships that fell together with an earlier one of the same items. */
+  merged = 0;
   private readonly draft: GraphDraft;
+  private readonly namer: EntityNamer;
+  private readonly relationships: RelationshipMerger;
 
   constructor(
     private readonly statements: Statements,
     private readonly speaker: Speaker,
     private readonly exclusiveRelations: string[],
-    private readonly dropped: DroppedItem[],
+    private readonly drop: Drop,
+    private readonly statedIds: Set<string>,
   ) {
     this.draft = statements.draft;
+    this.namer = new EntityNamer(statements, speaker, drop);
+    this.relationships = new RelationshipMerger(statements, exclusiveRelations);
   }
 
-  merge({ entities, relationships, retractions }: GraphItems): void {
+  async merge({ entities, relationships, retractions, renames, notes }: Required<GraphItems>): Promise<void> {
     // Every name is settled before anything is said under it, so that the order of the items does not matter.
-    for (const item of entities.filter(({ sameAs }) => !sameAs)) this.nameEntity(item);
-    for (const item of entities.filter(({ sameAs }) => sameAs)) this.nameEntity(item);
-    for (const item of entities) this.describeEntity(item);
-    const retracted = retractions.map((item) => ({ item, triple: this.knownTriple(item) }));
-    const stated = relationships.map((item) => ({
-      item,
-      triple: { sourceId: this.mention(item.source).id, type: item.type, targetId: this.mention(item.target).id },
-    }));
-    const ending = new Set(retractions.flatMap((item) => this.knownTriple(item) ?? []).map(keyOfTriple));
-    const holding = stated.filter(({ triple }) => !ending.has(keyOfTriple(triple)));
-    const moments = groupBy(holding, ({ item, triple }) => `${triple.sourceId} ${triple.type} ${item.validFrom}`);
-    for (const moment of moments.values()) {
-      const together = new Set(moment.map(({ triple }) => triple.targetId));
-      for (const { item, triple } of moment) this.mergeRelationship(item, triple, together);
-    }
-    for (const { item, triple } of retracted) {
-      if ((triple && retract(this.statements, triple)) || this.statements.isManual) continue;
-      this.statements.sayOnce(retractionId(this.draft, this.speaker, item), 'ending', 'retracted');
-    }
+    for (const item of renames) this.namer.rename(item);
+    const ordered = [...entities.filter(({ sameAs }) => !sameAs), ...entities.filter(({ sameAs }) => sameAs)];
+    const named = new Map(ordered.map((item) => [item, this.namer.name(item)]));
+    for (const item of entities) this.describe(item, named.get(item));
+    const isClear = ({ source, target }: RelationshipItem): boolean =>
+      this.namer.isClear(source) && this.namer.isClear(target);
+    const stated = relationships.filter(isClear).map((item) => {
+      const [source, target] = [this.namer.mention(item.source), this.namer.mention(item.target)];
+      return { item, triple: this.tripleOf(source, item.type, target) };
+    });
+    const retracted = retractions.filter(isClear).map((item) => ({ item, triple: this.knownTriple(item) }));
+    const ending = new Set(retracted.flatMap(({ item, triple }) => (triple ? keyOfTriple(triple, item.key) : [])));
+    const isDated = ({ validFrom, validTo }: RelationshipItem): boolean => Boolean(validFrom ?? validTo);
+    // What was wrong goes first, so that the same triple can be stated with its right dates.
+    for (const { item, triple } of retracted) if (item.wrong) this.retract(item, triple);
+    await this.stateAll(
+      stated.filter(({ item, triple }) => isDated(item) || !ending.has(keyOfTriple(triple, item.key))),
+    );
+    for (const { item, triple } of retracted) if (!item.wrong) this.retract(item, triple);
+    await sayNotes(
+      this.statements,
+      notes.map((item) => ({ said: saidNote(item, this.namer), ends: item.ends })),
+    );
   }
 
-  private isSpeaker(name: string): boolean {
-    return this.statements.isManual ? nameKey(name) === SPEAKER : namesSpeaker(name, this.speaker);
-  }
-
-  private find(name: string): Entity | undefined {
-    if (!this.isSpeaker(name)) return this.draft.named(name);
-    const [spoken = SPEAKER] = speakerNames(this.draft.graph.layer, this.speaker);
-    return this.speaker.userId === null ? this.draft.named(spoken) : this.draft.speaker(this.speaker.userId);
+  private tripleOf({ id: sourceId }: Entity, given: string, { id: targetId }: Entity): Triple {
+    const has = (type: string): boolean => this.draft.timeline({ sourceId, type }).length > 0;
+    const isOwnType = !MOVES.includes(given) || this.exclusiveRelations.includes(given) || has(given);
+    if (isOwnType) return { sourceId, type: given, targetId };
+    const isPerson =
+      typeOf(this.draft.entities.get(sourceId) as Entity) === 'person' || this.namer.find('user')?.id === sourceId;
+    return { sourceId, type: WHEREABOUTS.find(has) ?? (isPerson ? 'lives_in' : given), targetId };
   }
 
   private knownTriple({ source, type, target }: RelationshipItem): Triple | undefined {
-    const [from, to] = [this.find(source), this.find(target)];
-    return from && to && { sourceId: from.id, type, targetId: to.id };
+    const [from, to] = [this.namer.find(source), this.namer.find(target)];
+    return from && to && this.tripleOf(from, type, to);
   }
 
-  /** The entity of that name, made if it is missing. This source now vouches for it. */
-  private mention(name: string): Entity {
-    const { draft } = this;
-    const isSpeaker = this.isSpeaker(name);
-    const entity = isSpeaker ? speakerEntity(draft, this.speaker) : (draft.named(name) ?? newEntity(draft, name));
-    this.statements.sayOnce(entity.id, 'existence', isSpeaker ? entity.name : name);
-    return entity;
-  }
-
-  /** Two entities that both exist are never joined here: that is for a person to decide. */
-  private nameEntity({ name, type = 'person', sameAs, aliases }: EntityItem): void {
-    const isKnown = (other: string): boolean => this.isSpeaker(other) || this.find(other) !== undefined;
-    const fits = (other: string): boolean => !this.isSpeaker(other) || ['person', SPEAKER].includes(type);
-    const isOtherName = sameAs !== undefined && !isKnown(name) && isKnown(sameAs) && fits(sameAs);
-    const { id } = this.mention(isOtherName ? sameAs : name);
-    for (const alias of isOtherName ? [name, ...aliases] : aliases) {
-      const isFree = !this.isSpeaker(alias) && [undefined, id].includes(this.find(alias)?.id);
-      if (isFree) this.statements.sayOnce(id, 'alias', null, alias);
-      else this.dropped.push({ item: describeItem(alias), reason: 'The alias names another entity.' });
-    }
-  }
-
-  private describeEntity({ name, type, properties }: EntityItem): void {
-    const entity = this.mention(name);
+  private describe({ name, type, properties }: EntityItem, entity: Entity | undefined): void {
+    if (!entity) return;
     if (type && (this.statements.isManual || type !== 'thing')) this.statements.sayType(entity, type);
-    this.sayProperties(this.statements, entity, properties, name);
+    this.sayProperties(entity.id, properties, name);
   }
 
-  private sayProperties(statements: Statements, subject: Entity | Relationship, given: JsonObject, what: string): void {
-    if (statements.isManual) return statements.sayProperties(subject, given, what);
-    // A model fills in blanks where it knows nothing.
-    const known = Object.entries(given).filter(([, value]) => value !== null && value !== '');
+  private sayProperties(id: string, given: JsonObject, what: string): void {
+    if (this.statements.isManual) return this.statements.sayProperties(id, given, what);
     try {
-      statements.sayProperties(subject, Object.fromEntries(known), what);
+      this.statements.sayProperties(id, given, what);
     } catch (error) {
-      this.dropped.push({ item: describeItem(what), reason: messageOf(error) });
+      this.drop(what, messageOf(error));
     }
   }
 
-  private mergeRelationship(item: RelationshipItem, triple: Triple, together: ReadonlySet<string>): void {
+  private async stateAll(stated: Resolved[]): Promise<void> {
     const { draft } = this;
-    const from = item.validFrom ?? item.validTo;
-    const statements = this.statements.at(from && startOf(from));
-    const { relationship, isNew } = state(statements, triple, item.additional);
-    this.sayProperties(statements, relationship, item.properties, `${item.source} ${item.type} ${item.target}`);
-    if (item.validTo) retract(statements.at(startOf(item.validTo)), triple);
-    if (!isNew) return;
-    const exclusive = this.exclusiveRelations.includes(item.type);
-    if (exclusive && !item.additional) endRivals(statements, relationship, together);
-    const successor = successorOf(draft, relationship, exclusive);
-    if (successor && !item.validTo) endBy(draft, relationship, successor, 'replaced');
-    if (statements.isManual) return;
-    const retractions = inTimeOrder(draft.claimsOn(retractionId(draft, this.speaker, item)));
-    const retraction = retractions.find(({ source }) => source.time > relationship.validFrom);
-    if (retraction) endBy(draft, relationship, retraction, 'retracted');
+    const rivalsOf = (triple: Triple, together: ReadonlySet<string>): string[] =>
+      this.exclusiveRelations.includes(triple.type) && draft.between(triple).every(({ validTo }) => validTo !== null)
+        ? draft
+            .timeline(triple)
+            .flatMap(({ targetId, validTo }) => (validTo === null && !together.has(targetId) ? targetId : []))
+        : [];
+    const contested = stated.flatMap(({ triple }) => {
+      const rivals = rivalsOf(triple, new Set([triple.targetId]));
+      return rivals.length > 0 ? [triple.targetId, ...rivals] : [];
+    });
+    await Places.load(draft, contested);
+    const places = new Places(
+      draft,
+      stated.map(({ triple }) => triple),
+      this.statements.source.time,
+    );
+    const moments = groupBy(
+      stated,
+      ({ item, triple }) => `${triple.sourceId} ${triple.type} ${item.validFrom} ${item.validTo}`,
+    );
+    for (const moment of moments.values()) {
+      const together = new Set(moment.map(({ triple }) => triple.targetId));
+      for (const { item, triple } of moment) {
+        const keeps = rivalsOf(triple, together).filter((rival) => places.areNested(rival, triple.targetId));
+        const { id, isNew } = this.relationships.state(item, triple, together, keeps);
+        this.sayProperties(id, item.properties, `${item.source} ${item.type} ${item.target}`);
+        if (this.statedIds.has(id)) this.merged += 1;
+        this.statedIds.add(id);
+        if (!isNew || this.statements.isManual) continue;
+        this.relationships.applyRetractions(id, draft.claimsOn(retractionId(draft, this.speaker, item)));
+      }
+    }
+  }
+
+  private retract(item: RelationshipItem, triple: Triple | undefined): void {
+    const { statements, draft } = this;
+    if (triple && this.relationships.retract(item, triple)) return;
+    const isRepeated =
+      triple &&
+      draft.between(triple).some(({ id }) => statements.hasSaid(id, 'ending', item.validTo)?.value === 'wrong');
+    if (statements.isManual || isRepeated) return;
+    statements.sayOnce(
+      retractionId(draft, this.speaker, item),
+      'ending',
+      item.wrong ? 'wrong' : 'retracted',
+      item.validTo,
+    );
   }
 }

@@ -3,7 +3,9 @@ import { AgentError } from '../../common/agent-error';
 import type { Json, JsonObject } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
 import type { GraphDraft } from './graph-draft';
-import { type Claim, claimKey, type Entity, type Relationship, valuesOf } from '../model/records';
+import { type Claim, claimKey, type EarlierValue, type Entity, valuesOf } from '../model/records';
+import { isPlaceholder } from '../model/placeholders';
+import { valuesBefore } from '../model/properties';
 import type { Source } from '../model/types';
 
 /** Says things in a draft on behalf of one source. Saying a thing again changes nothing. */
@@ -15,10 +17,6 @@ export class Statements {
 
   get isManual(): boolean {
     return this.source.runId === null;
-  }
-
-  at(time: string | undefined): Statements {
-    return time ? new Statements(this.draft, { ...this.source, time }) : this;
   }
 
   hasSaid(subjectId: string, aspect: Claim['aspect'], name = ''): Claim | undefined {
@@ -40,23 +38,39 @@ export class Statements {
     else this.sayOnce(id, 'type', type);
   }
 
-  /** All of them, or none if the subject's properties would pass their limit. */
-  sayProperties(subject: Entity | Relationship, properties: JsonObject, what: string): void {
-    const entries = Object.entries(properties);
-    if (entries.length === 0) return;
-    const { id } = subject;
-    const held = valuesOf((this.draft.entities.get(id) ?? this.draft.relationships.get(id) ?? subject).properties);
-    if (JSON.stringify({ ...held, ...properties }).length > LIMITS.valueChars) {
+  /** All of them, or none if the subject's properties would pass their limit. Null removes one. */
+  sayProperties(id: string, properties: JsonObject, what: string): void {
+    if (Object.keys(properties).length === 0) return;
+    const held = valuesOf((this.draft.entities.get(id) ?? this.draft.relationships.get(id))?.properties ?? []);
+    // A model fills in blanks where it knows nothing. A flow's placeholder stands until there is a value.
+    const entries = Object.entries(properties).filter(([key, value]) =>
+      this.isManual ? !isPlaceholder(value) || !Object.hasOwn(held, key) : !isPlaceholder(value) && value !== '',
+    );
+    if (JSON.stringify({ ...held, ...Object.fromEntries(entries) }).length > LIMITS.valueChars) {
       const limit = formatCount(LIMITS.valueChars);
       throw new AgentError(
         'limit-exceeded',
         `The properties of "${what}" would pass the limit of ${limit} characters of JSON. Remove some.`,
       );
     }
-    for (const [key, value] of entries) {
-      const said = this.hasSaid(id, 'property', key);
-      const overruled = this.isManual && !isDeepStrictEqual(held[key], value);
-      if (!said || overruled || !isDeepStrictEqual(said.value, value)) this.say(id, 'property', value, key);
-    }
+    for (const [key, value] of entries)
+      this.sayProperty(id, key, value, Object.hasOwn(held, key) ? held[key] : undefined);
+  }
+
+  private sayProperty(id: string, key: string, value: Json, held: Json | undefined): void {
+    const said = this.hasSaid(id, 'property', key) ?? this.hasSaid(id, 'removal', key);
+    const overruled = this.isManual && !isDeepStrictEqual(held, value ?? undefined);
+    if (said && !overruled && isDeepStrictEqual(said.value, value)) return;
+    // A flow's null for what has no value would otherwise bar extraction from ever giving it one.
+    if (value === null && held === undefined && this.isManual) return;
+    if (said) this.draft.claims.remove(said);
+    this.say(id, value === null ? 'removal' : 'property', value, key);
+    if (said?.aspect !== 'property' || said.source.time >= this.source.time) return;
+    const before = (this.hasSaid(id, 'earlier', key)?.value ?? []) as unknown as EarlierValue[];
+    const earlier = valuesBefore({ value, time: this.source.time }, [
+      { value: said.value, time: said.source.time },
+      ...before,
+    ]);
+    if (earlier.length > 0) this.say(id, 'earlier', earlier, key);
   }
 }

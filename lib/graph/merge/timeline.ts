@@ -1,72 +1,68 @@
 import { compareText } from '../../common/collections';
-import { inTimeOrder, relationshipFrom } from '../model/claim-rules';
+import { type Claim, originOf, type Relationship } from '../model/records';
+import { canReplace, lead, type News, newsIn } from '../model/succession';
+import { statedIn } from '../model/validity';
+import { refoldRelationship, removeClaims } from './draft-steps';
 import type { GraphDraft } from './graph-draft';
-import { type Claim, newGraphId, type Relationship } from '../model/records';
-import type { Statements } from './statements';
 
-export type Triple = Pick<Relationship, 'sourceId' | 'type' | 'targetId'>;
+type Timeline = Pick<Relationship, 'sourceId' | 'type'>;
 
-function holdsAt({ validFrom, validTo }: Relationship, time: string): boolean {
-  return validFrom <= time && (validTo === null || validTo > time);
+const NONE: ReadonlySet<string> = new Set();
+
+/** Ends the relationship on the authority of the news, so that taking that source back reopens it. */
+export function replaceBy(draft: GraphDraft, { id }: Relationship, { claim: { source }, from }: News): void {
+  draft.apply({ subjectId: id, aspect: 'ending', name: from ?? '', value: 'replaced', source });
 }
 
-/** The spells for which the same thing held, oldest first. */
-function spellsOf(draft: GraphDraft, triple: Triple): Relationship[] {
-  const spells = draft.timeline(triple).filter(({ targetId }) => targetId === triple.targetId);
-  return spells.sort((a, b) => compareText(a.validFrom, b.validFrom));
-}
-
-/** Ends the relationship on the authority of another claim, so that taking that source back reopens it. */
-export function endBy(draft: GraphDraft, { id }: Relationship, { source }: Claim, how: 'replaced' | 'retracted'): void {
-  draft.apply({ subjectId: id, aspect: 'ending', name: '', value: how, source });
-}
-
-/** The first news after `relationship` that replaces it: a new spell of itself, or under an exclusive type a rival. */
-export function successorOf(draft: GraphDraft, relationship: Relationship, exclusive: boolean): Claim | undefined {
-  const news = draft.timeline(relationship).flatMap(({ id, targetId }) => {
-    const isSpell = targetId === relationship.targetId;
-    if (id === relationship.id || !(isSpell || exclusive)) return [];
+/**
+ * Ends the relationship at the first news that replaces it, if there is any: a new spell of itself, or under an
+ * exclusive type a rival whose target is not `spared`.
+ */
+export function endAtSuccessor(draft: GraphDraft, relationship: Relationship, exclusive: boolean, spared = NONE): void {
+  const others = exclusive ? draft.timeline(relationship) : draft.between(relationship);
+  const news = others.flatMap((other) => {
+    const isSpell = other.targetId === relationship.targetId;
+    const isApart = isSpell ? other.key !== relationship.key : spared.has(other.targetId);
+    if (other.id === relationship.id || other.dates.wrong || isApart) return [];
     return draft
-      .claimsOn(id)
-      .filter(({ aspect, source }) => aspect === 'existence' && source.time > relationship.statedAt)
-      .filter(({ value: additional }) => isSpell || !additional);
+      .claimsOn(other.id)
+      .filter((claim) => claim.aspect === 'existence' && (isSpell || !statedIn(claim).additional))
+      .map((claim) => newsIn(claim, other))
+      .filter((each) => lead(each, relationship) > 0 && canReplace(each, relationship));
   });
-  return inTimeOrder(news)[0];
+  const [first] = news.sort((a, b) => compareText(a.at, b.at));
+  if (first) replaceBy(draft, relationship, first);
 }
 
-/** Says that the triple holds at the statement's time. `isNew` unless it was known to. */
-export function state(
-  statements: Statements,
-  triple: Triple,
-  additional: boolean,
-): { relationship: Relationship; isNew: boolean } {
-  const { draft, source } = statements;
-  const spells = spellsOf(draft, triple);
-  const known = spells.find(
-    (spell) =>
-      holdsAt(spell, source.time) || (spell.validFrom === source.time && statements.hasSaid(spell.id, 'existence')),
-  );
-  const { id } = known ?? draft.putRelationship(relationshipFrom({ id: newGraphId(), ...triple }, []));
-  statements.sayOnce(id, 'existence', additional);
-  return { relationship: draft.relationships.get(id) as Relationship, isNew: !known };
-}
-
-/** Ends what the relationship replaces. Targets that were stated together with it are not its rivals. */
-export function endRivals(statements: Statements, relationship: Relationship, together: ReadonlySet<string>): void {
-  const { time } = statements.source;
-  for (const rival of statements.draft.timeline(relationship)) {
-    const isOlder = holdsAt(rival, time) && rival.statedAt <= time;
-    if (isOlder && !together.has(rival.targetId)) statements.say(rival.id, 'ending', 'replaced');
+/** Ends what the claim about `relationship` replaces, but for the `spared` targets. */
+export function endRivals(
+  draft: GraphDraft,
+  relationship: Relationship,
+  claim: Claim,
+  spared: ReadonlySet<string>,
+): void {
+  const news = newsIn(claim, relationship);
+  for (const rival of draft.timeline(relationship)) {
+    const isRival = rival.targetId !== relationship.targetId && !spared.has(rival.targetId);
+    if (isRival && lead(news, rival) >= 0 && canReplace(news, rival)) replaceBy(draft, rival, news);
   }
 }
 
-/** Ends the triple. False when it did not hold at the time. */
-export function retract(statements: Statements, triple: Triple): boolean {
-  const { time } = statements.source;
-  const spell = spellsOf(statements.draft, triple).findLast(({ validFrom }) => validFrom <= time);
-  if (!spell || spell.statedAt > time) return false;
-  const held = holdsAt(spell, time);
-  if (held) statements.say(spell.id, 'ending', 'retracted');
-  else statements.sayOnce(spell.id, 'ending', 'retracted');
-  return held;
+/** Of a source's exclusive relationships from two histories, the newer ends the older. All claims must be loaded. */
+export function endReplaced(draft: GraphDraft, timeline: Timeline): void {
+  for (const relationship of draft.timeline(timeline)) endAtSuccessor(draft, relationship, true);
+}
+
+/** Reopens what the relationship replaced, for when it was never true or begins at another time. */
+export function reopenRivals(draft: GraphDraft, relationship: Relationship): Relationship[] {
+  const mark = (claim: Claim, when = ''): string => `${originOf(claim.source)} ${when || claim.source.time}`;
+  const statements = draft.claimsOn(relationship.id).filter(({ aspect }) => aspect === 'existence');
+  const marks = new Set(statements.map((claim) => mark(claim, newsIn(claim, relationship).from)));
+  const isItsDoing = (claim: Claim): boolean =>
+    claim.aspect === 'ending' && claim.value === 'replaced' && marks.has(mark(claim, claim.name));
+  const replaced = draft.timeline(relationship).filter(({ id }) => draft.claimsOn(id).some(isItsDoing));
+  return replaced.map((rival) => {
+    removeClaims(draft, rival.id, isItsDoing);
+    return refoldRelationship(draft, rival);
+  });
 }

@@ -5,17 +5,21 @@ import { nameFrom } from '../model/claim-rules';
 import { refoldEntity, refoldRelationship, removeEntities } from './draft-steps';
 import { GraphDraft } from './graph-draft';
 import type { Claim, Entity } from '../model/records';
-import { endBy, successorOf } from './timeline';
-import type { GraphRef } from '../model/types';
+import { refoldNote } from './merge-notes';
+import { endAtSuccessor } from './timeline';
+import { oneOf } from '../../storage/one-of';
+import type { GraphCounts, GraphRef } from '../model/types';
+import { graphOf } from '../store/layers';
 import type { GraphChanges } from '../store/write-changes';
 
 const CLAIMS_PER_STEP = 300;
 
 /** The sources to take back: those that have all of these. */
-export type Sources = Partial<Pick<ClaimRow, 'agent_id' | 'user_id' | 'session_id'>>;
+export type Sources = Partial<Pick<ClaimRow, 'agent_id' | 'user_id' | 'session_id'>> & { runIds?: string[] };
 
 function isFrom(sources: Sources, { source }: Claim): boolean {
   const { agent_id = source.agentId, user_id = source.userId, session_id = source.sessionId } = sources;
+  if (sources.runIds && !sources.runIds.includes(source.runId ?? '')) return false;
   return agent_id === source.agentId && user_id === source.userId && session_id === source.sessionId;
 }
 
@@ -24,10 +28,15 @@ function existenceOf(draft: GraphDraft, id: string): Claim[] {
 }
 
 /** An entity that others vouch for stays, but under a name that they gave it. */
-function keepEntity(draft: GraphDraft, entity: Entity, sources: Sources): void {
+function keepEntity(draft: GraphDraft, entity: Entity, sources: Sources, withdrawn: Claim[]): void {
   const stillSpeaks = draft.claimsOn(entity.id).some(({ source }) => source.userId === entity.speakerId);
+  const spoke = withdrawn.some(
+    ({ subjectId, source }) => subjectId === entity.id && source.userId === entity.speakerId,
+  );
   const speakerId =
-    stillSpeaks || (sources.user_id !== entity.speakerId && sources.session_id === undefined) ? entity.speakerId : null;
+    stillSpeaks || (sources.user_id !== entity.speakerId && sources.session_id === undefined && !spoke)
+      ? entity.speakerId
+      : null;
   refoldEntity(draft, { id: entity.id, name: nameFrom(entity.name, draft.claimsOn(entity.id)), speakerId });
 }
 
@@ -39,6 +48,7 @@ async function withdrawFrom(
 ): Promise<void> {
   await draft.loadEntities(subjectIds);
   await draft.loadRelationships('id', subjectIds);
+  await draft.loadNotes(subjectIds);
   // What reopens may have been replaced again since, by a rival that someone else stated.
   const ended = draft.relationships.values().filter(({ validTo }) => validTo !== null);
   await draft.loadRelationships(
@@ -51,6 +61,7 @@ async function withdrawFrom(
   const withdrawn = draft.claims.values().filter((claim) => isFrom(sources, claim));
   for (const claim of withdrawn) draft.claims.remove(claim);
   const touched = distinct(withdrawn.map(({ subjectId }) => subjectId));
+  for (const id of touched) if (draft.notes.get(id)) refoldNote(draft, id);
   const kept = touched
     .flatMap((id) => draft.relationships.get(id) ?? [])
     .flatMap((relationship) => {
@@ -59,15 +70,18 @@ async function withdrawFrom(
       return [];
     });
   const wereEnded = new Set(withdrawn.filter(({ aspect }) => aspect === 'ending').map(({ subjectId }) => subjectId));
-  for (const relationship of kept.filter(({ id }) => wereEnded.has(id))) {
-    const successor = successorOf(draft, relationship, exclusive.includes(relationship.type));
-    const endsEarlier = successor && (relationship.validTo === null || successor.source.time < relationship.validTo);
-    if (endsEarlier) endBy(draft, relationship, successor, 'replaced');
-  }
+  // What is no longer called wrong replaces its rivals again.
+  const restored = new Set(
+    withdrawn.filter(({ aspect, value }) => aspect === 'ending' && value === 'wrong').map(({ subjectId }) => subjectId),
+  );
+  const unsettled = kept.flatMap((each) =>
+    restored.has(each.id) ? draft.timeline(each) : wereEnded.has(each.id) ? each : [],
+  );
+  for (const relationship of unsettled) endAtSuccessor(draft, relationship, exclusive.includes(relationship.type));
   const entities = touched.flatMap((id) => draft.entities.get(id) ?? []);
   const isVouchedFor = ({ id }: Entity): boolean => existenceOf(draft, id).length > 0;
   const gone = entities.filter((entity) => !isVouchedFor(entity));
-  for (const entity of entities.filter(isVouchedFor)) keepEntity(draft, entity, sources);
+  for (const entity of entities.filter(isVouchedFor)) keepEntity(draft, entity, sources, withdrawn);
   await removeEntities(draft, gone);
 }
 
@@ -77,23 +91,52 @@ export async function withdrawSources(
   graph: GraphRef,
   sources: Sources,
   exclusiveRelations: string[],
-): Promise<{ entities: number; relationships: number }> {
-  const total = { entities: 0, relationships: 0 };
+): Promise<GraphCounts> {
+  const total = { entities: 0, relationships: 0, notes: 0 };
+  const { runIds, ...columns } = sources;
   for (;;) {
     const changes = await storage.transaction(async (tx): Promise<GraphChanges | null> => {
       const draft = await GraphDraft.open(storage, tx, graph);
       const claims = tx
         .selectFrom('_am_claims')
         .select('subject_id')
-        .where((eb) => eb.and({ ...sources, layer: draft.layerId }));
+        .where((eb) => eb.and({ ...columns, layer: draft.layerId }))
+        .$if(runIds !== undefined, (query) => query.where(oneOf(storage, 'run_id', runIds ?? [])));
       const rows = await claims.limit(CLAIMS_PER_STEP).execute();
       if (rows.length === 0) return null;
       await withdrawFrom(draft, distinct(rows.map((row) => row.subject_id)), sources, exclusiveRelations);
       return draft.save();
     });
     if (!changes) return total;
-    total.entities += changes.entities.filter(({ after }) => !after).length;
-    total.relationships += changes.relationships.filter(({ after }) => !after).length;
+    for (const list of ['entities', 'relationships', 'notes'] as const) {
+      total[list] += changes[list].filter(({ after }) => !after).length;
+    }
     await storage.breathe();
   }
+}
+
+/** Takes back the agent's turns or documents, in every graph that they wrote to. */
+export async function withdrawRuns(
+  storage: Storage,
+  agentId: string,
+  runIds: string[],
+  exclusiveRelationsOf: (ownerId: string) => string[],
+): Promise<GraphCounts> {
+  const { db } = storage;
+  const written = db
+    .selectFrom('_am_claims')
+    .select('layer')
+    .where(oneOf(storage, 'run_id', runIds))
+    .where('agent_id', '=', agentId);
+  const total = { entities: 0, relationships: 0, notes: 0 };
+  for (const row of await db.selectFrom('_am_layers').selectAll().where('id', 'in', written).execute()) {
+    const gone = await withdrawSources(
+      storage,
+      graphOf(row),
+      { agent_id: agentId, runIds },
+      exclusiveRelationsOf(row.agent_id),
+    );
+    for (const list of ['entities', 'relationships', 'notes'] as const) total[list] += gone[list];
+  }
+  return total;
 }

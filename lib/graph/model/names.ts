@@ -16,6 +16,7 @@ export function cleanName(name: string): string {
 export function nameKey(name: string): string {
   return cleanName(name.normalize('NFKC'))
     .toLowerCase()
+    .replaceAll('i\u0307', 'i')
     .replaceAll('ß', 'ss')
     .replaceAll('ς', 'σ')
     .replaceAll('’', "'");

@@ -10,7 +10,7 @@ import { parseWhen } from './when';
 export type Name = string | number;
 export type Properties = JsonObject | { key: Name; value: Json }[];
 
-const NOTE_CHARS = 1_000;
+export const NOTE_CHARS = 1_000;
 /** Cleaning may shorten a text, but one this many times its limit is refused before that work. */
 const PADDING = 4;
 

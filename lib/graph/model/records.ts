@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { Json, JsonObject } from '../../common/json';
 import { keyOf } from '../../storage/key-of';
-import type { GraphRef, Source } from './types';
+import type { GraphRef, NoteItem, Source, When } from './types';
 
 /** A value that holds now, with what decides whether a later claim replaces it. */
 export interface Held<Value> {
@@ -10,11 +10,18 @@ export interface Held<Value> {
   manual: boolean;
 }
 
-export type Property = Held<Json> & { key: string };
+/** `time` is when it was last said. */
+export type EarlierValue = { value: Json; time: string };
+
+/** One that was `removed` stays, so that older news cannot bring it back. */
+export type Property = Held<Json> & { key: string; removed?: true; earlier?: EarlierValue[] };
 
 export interface Entity {
   id: string;
+  /** With its qualifier, as in "Kim (neighbour)". */
   name: string;
+  qualifier: string | null;
+  renamed: Held<string> | null;
   /** The user that this entity is. */
   speakerId: string | null;
   type: Held<string> | null;
@@ -23,33 +30,80 @@ export interface Entity {
   statedAt: string;
 }
 
+/** What was said of when a relationship holds. */
+export interface Dates {
+  /** The earliest instant at which it was said to hold. */
+  since: string;
+  from: Held<When> | null;
+  to: Held<When> | null;
+  /** Its earliest retraction or replacement. */
+  ending: { at: string; shown: When } | null;
+  wrong: boolean;
+}
+
 export interface Relationship {
   id: string;
   sourceId: string;
   type: string;
   targetId: string;
+  /** Tells it from parallel ones; mostly empty. */
+  key: string;
   properties: Property[];
+  dates: Dates;
+  /** The instants that follow from `dates`. It holds from the first up to the second. */
   validFrom: string;
   validTo: string | null;
   /** When it was last said to hold. Older news cannot end it. */
   statedAt: string;
 }
 
-export const ASPECTS = ['existence', 'type', 'alias', 'property', 'ending'] as const;
+export interface Note {
+  id: string;
+  kind: NoteItem['kind'];
+  text: string;
+  time: When | null;
+  /** Names, which a rename or a merge keeps as aliases. */
+  about: string[];
+  /** The user whom an event is about, if it is about its teller. */
+  speakerId: string | null;
+  wisher: Pick<Source, 'userId' | 'sessionId'> | null;
+  statedAt: string;
+  ended: boolean;
+}
+
+export const ASPECTS = [
+  'existence',
+  'type',
+  'alias',
+  'name',
+  'qualifier',
+  'property',
+  'removal',
+  'earlier',
+  'ending',
+  'note',
+  'withdrawal',
+] as const;
+
+/** `earlier` keeps the values that a flow has overwritten, since it has only one `property` claim for a key. */
+export const PROPERTY_ASPECTS: Claim['aspect'][] = ['property', 'removal', 'earlier'];
 
 /**
- * What one source said. Entities and relationships follow from their claims, so a source can be taken back.
- * The value of `existence` is an entity's name as it was spelt, or whether a relationship is additional.
- * The value of `ending` is "replaced" or "retracted".
+ * What one source said. Entities, relationships and notes follow from their claims, so a source can be taken back.
+ * The value of `existence` is an entity's name as it was spelt, or what was `Stated` of a relationship.
+ * The value of `ending` is "replaced", "retracted" or "wrong".
  */
 export interface Claim {
   subjectId: string;
   aspect: (typeof ASPECTS)[number];
-  /** The property's key or the alias; else empty. */
+  /** The property's key, the alias, or the date of an ending; else empty. */
   name: string;
   value: Json;
   source: Source;
 }
+
+/** A document states things as a turn does, under a run id that begins with this. */
+export const DOCUMENT_RUN = 'document:';
 
 let lastId = 0;
 
@@ -81,5 +135,9 @@ export function typeOf(entity: Entity): string {
 }
 
 export function valuesOf(properties: Property[]): JsonObject {
-  return Object.fromEntries(properties.map(({ key, value }) => [key, value]));
+  return Object.fromEntries(properties.flatMap(({ key, value, removed }) => (removed ? [] : [[key, value]])));
+}
+
+export function valueText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }

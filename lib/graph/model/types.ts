@@ -94,3 +94,5 @@ export interface Source {
   userId: string | null;
   time: string;
 }
+
+export type GraphCounts = Record<'entities' | 'relationships' | 'notes', number>;

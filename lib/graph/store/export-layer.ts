@@ -4,9 +4,10 @@ import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import { entityFrom, inTimeOrder, nameFrom, relationshipFrom } from '../model/claim-rules';
 import type { CoveredLayer } from './covered-layers';
-import { readLinks } from '../select/read-relationships';
-import { type Claim, claimKey, layerIdOf, typeOf, valuesOf } from '../model/records';
-import { toClaim } from './rows';
+import { noteFrom } from '../model/notes';
+import { periodOf } from '../model/validity';
+import { type Claim, claimKey, layerIdOf, type Note, typeOf, valuesOf } from '../model/records';
+import { toClaim, toRelationship } from './rows';
 import type { GraphRef } from '../model/types';
 
 const PAGE = 300;
@@ -21,6 +22,7 @@ interface Exported extends GraphRef {
 
 export interface ExportedEntity extends Exported {
   name: string;
+  qualifier?: string;
   speakerId: string | null;
   aliases: string[];
 }
@@ -30,9 +32,14 @@ export interface ExportedRelationship extends Exported {
   source: string;
   targetId: string;
   target: string;
+  key?: string;
   validFrom: string;
   validTo: string | null;
+  wrong?: true;
 }
+
+export type ExportedNote = Omit<Exported, 'type' | 'properties'> &
+  Pick<Note, 'kind' | 'text' | 'time' | 'about' | 'ended'>;
 
 export interface LayerPage<Item> {
   records: Item[];
@@ -45,7 +52,7 @@ type PageRequest = CoveredLayer & { after: string };
 /** A page of subjects that the sources vouch for, each with what they said of it. */
 async function claimPage(
   storage: Storage,
-  table: '_am_entities' | '_am_relationships',
+  table: '_am_entities' | '_am_relationships' | '_am_notes',
   { graph, sources, after }: PageRequest,
 ): Promise<{ claims: Map<string, Claim[]>; next: string | null }> {
   const { db } = storage;
@@ -61,7 +68,7 @@ async function claimPage(
   );
   const sorted = wanted.map(toClaim).sort((a, b) => compareText(claimKey(a), claimKey(b)));
   const bySubject = [...groupBy(sorted, ({ subjectId }) => subjectId)];
-  const vouched = bySubject.filter(([, own]) => own.some(({ aspect }) => aspect === 'existence'));
+  const vouched = bySubject.filter(([, own]) => own.some(({ aspect }) => aspect === 'existence' || aspect === 'note'));
   return { claims: new Map(vouched), next: ids.length === PAGE ? (ids.at(-1) ?? null) : null };
 }
 
@@ -82,24 +89,49 @@ export async function exportEntities(storage: Storage, request: PageRequest): Pr
     const speakerId = request.sources && request.sources.user_id !== speaker_id ? null : speaker_id;
     const name = request.sources ? nameFrom(storedName, own) : storedName;
     const entity = entityFrom({ id, name, speakerId }, own);
-    const shown = { name, type: typeOf(entity), aliases: entity.aliases, properties: valuesOf(entity.properties) };
+    const shown = {
+      name,
+      ...(entity.qualifier && { qualifier: entity.qualifier }),
+      type: typeOf(entity),
+      aliases: entity.aliases,
+      properties: valuesOf(entity.properties),
+    };
     return { id, ...request.graph, ...shown, speakerId, claims: withoutSubject(own) };
   });
   return { records, next };
 }
 
+/** The names at its ends are left for the caller, who knows them as they were exported. */
 export async function exportRelationships(
   storage: Storage,
   request: PageRequest,
-): Promise<LayerPage<ExportedRelationship>> {
+): Promise<LayerPage<Omit<ExportedRelationship, 'source' | 'target'>>> {
   const { claims, next } = await claimPage(storage, '_am_relationships', request);
-  const links = (await readLinks(storage, [...claims.keys()])).sort((a, b) => compareText(a.id, b.id));
-  const records = links.map((link) => {
-    const { id, source, type, target, sourceId, targetId } = link;
+  const found = storage.db
+    .selectFrom('_am_relationships')
+    .selectAll()
+    .where(oneOf(storage, 'id', [...claims.keys()]));
+  const records = (await found.orderBy('id').execute()).map(toRelationship).map((stored) => {
+    const { id, type, key, sourceId, targetId } = stored;
     const own = claims.get(id) ?? [];
-    const { validFrom, validTo, properties } = relationshipFrom(link, own);
-    const shown = { source, type, target, properties: valuesOf(properties), validFrom, validTo };
-    return { id, ...request.graph, ...shown, sourceId, targetId, claims: withoutSubject(own) };
+    const relationship = relationshipFrom(stored, own);
+    const shown = {
+      type,
+      ...(key && { key }),
+      properties: valuesOf(relationship.properties),
+      ...periodOf(relationship),
+    };
+    const wrong = relationship.dates.wrong && { wrong: true as const };
+    return { id, ...request.graph, ...shown, ...wrong, sourceId, targetId, claims: withoutSubject(own) };
+  });
+  return { records, next };
+}
+
+export async function exportNotes(storage: Storage, request: PageRequest): Promise<LayerPage<ExportedNote>> {
+  const { claims, next } = await claimPage(storage, '_am_notes', request);
+  const records = [...claims].map(([id, own]) => {
+    const { kind, text, time, about, ended } = noteFrom(id, own) as Note;
+    return { id, ...request.graph, kind, text, time, about, ended, claims: withoutSubject(own) };
   });
   return { records, next };
 }

@@ -5,11 +5,15 @@ import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import { relationshipFrom } from '../model/claim-rules';
 import { adoptClaims, refoldEntity, refoldRelationship } from '../merge/draft-steps';
-import type { ExportedEntity, ExportedRelationship } from './export-layer';
+import type { ExportedEntity, ExportedNote, ExportedRelationship } from './export-layer';
 import { GraphDraft } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
 import type { Entity, Relationship } from '../model/records';
-import { endBy, successorOf } from '../merge/timeline';
+import { refoldNote } from '../merge/merge-notes';
+import { endReplaced } from '../merge/timeline';
+import { nameKey } from '../model/names';
+import { noteId, type SaidNote } from '../model/notes';
+import { statedIn, statedValue } from '../model/validity';
 import type { GraphRef } from '../model/types';
 
 /** Adds an export's entities, then its relationships, to graphs that may have some of them already. */
@@ -29,7 +33,9 @@ export class GraphImport {
     await draft.loadEntities([...ids.values()]);
     const names = records.flatMap(({ name, speakerId, claims }) => [
       ...speakerNames(graph.layer, { name, userId: speakerId }),
-      ...claims.flatMap((claim) => (claim.aspect === 'alias' ? claim.name : [])),
+      ...claims.flatMap((claim) =>
+        claim.aspect === 'alias' ? claim.name : claim.aspect === 'name' ? String(claim.value) : [],
+      ),
     ]);
     await draft.loadNamed(
       [...records.map(({ name }) => name), ...names],
@@ -42,7 +48,9 @@ export class GraphImport {
       adoptClaims(
         draft,
         entity.id,
-        record.claims.filter(({ aspect, name }) => aspect !== 'alias' || isFree(name)),
+        record.claims
+          .filter(({ aspect, name }) => aspect !== 'alias' || isFree(name))
+          .filter(({ aspect, value }) => aspect !== 'name' || isFree(String(value))),
       );
       this.entityIds.set(record.id, refoldEntity(draft, entity).id);
     }
@@ -67,10 +75,15 @@ export class GraphImport {
     );
     await draft.loadClaims(draft.relationships.values().map(({ id }) => id));
     const wasHereBefore = this.notFromFile(draft);
-    for (const { id: fileId, type, claims, ...ends } of records) {
+    for (const { id: fileId, type, key = '', claims: fileClaims, ...ends } of records) {
+      const claims = fileClaims.map((claim) => {
+        const stated = claim.aspect === 'existence' ? statedIn(claim) : undefined;
+        return stated?.keeps ? { ...claim, value: statedValue({ ...stated, keeps: stated.keeps.map(here) }) } : claim;
+      });
       const identity = {
         id: ids.get(fileId) ?? fileId,
         type,
+        key,
         sourceId: here(ends.sourceId),
         targetId: here(ends.targetId),
       };
@@ -87,6 +100,22 @@ export class GraphImport {
       if (others.length > 0 && exclusive.includes(type)) endReplaced(draft, identity);
     }
     return (await draft.save()).relationships.filter(({ before }) => !before).length;
+  }
+
+  /** A note's id follows from its layer and what it says, so the file's is not used. */
+  async addNotes(tx: Db, graph: GraphRef, records: ExportedNote[]): Promise<number> {
+    const draft = await GraphDraft.open(this.storage, tx, graph);
+    const notes = records.flatMap(({ claims }) => {
+      const first = claims.find(({ aspect }) => aspect === 'note');
+      return first ? { claims, id: noteId(draft.layerId, first.value as unknown as SaidNote, first.source) } : [];
+    });
+    await draft.loadNotes(notes.map(({ id }) => id));
+    await draft.loadClaims(notes.map(({ id }) => id));
+    for (const { id, claims } of notes) {
+      adoptClaims(draft, id, claims);
+      refoldNote(draft, id);
+    }
+    return (await draft.save()).notes.filter(({ before }) => !before).length;
   }
 
   private notFromFile(draft: GraphDraft): (relationship: Relationship) => boolean {
@@ -132,13 +161,6 @@ export class GraphImport {
 function overlap(a: Relationship, b: Relationship): boolean {
   const startsInTime = (one: Relationship, other: Relationship): boolean =>
     other.validTo === null || one.validFrom < other.validTo || one.validFrom === other.validFrom;
-  return a.targetId === b.targetId && startsInTime(a, b) && startsInTime(b, a);
-}
-
-/** Of a source's exclusive relationships from two histories, the newer ends the older. */
-function endReplaced(draft: GraphDraft, timeline: Pick<Relationship, 'sourceId' | 'type'>): void {
-  for (const relationship of draft.timeline(timeline).filter(({ validTo }) => validTo === null)) {
-    const successor = successorOf(draft, relationship, true);
-    if (successor) endBy(draft, relationship, successor, 'replaced');
-  }
+  const isAlike = a.targetId === b.targetId && nameKey(a.key) === nameKey(b.key) && a.dates.wrong === b.dates.wrong;
+  return isAlike && startsInTime(a, b) && startsInTime(b, a);
 }

@@ -6,7 +6,7 @@ import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import { layerIdOf } from '../model/records';
-import type { GraphRef } from '../model/types';
+import type { GraphCounts, GraphRef } from '../model/types';
 import type { LayerList } from '../view/view-types';
 
 const LISTED_LAYERS = 50;
@@ -23,7 +23,7 @@ export async function countEntities(db: Db, layer: string): Promise<number> {
 
 export async function listLayers(
   storage: Storage,
-  { agentId, search }: { agentId: string; search: string },
+  { agentId, search, page = 0 }: { agentId: string; search: string; page?: number },
 ): Promise<LayerList> {
   const { db } = storage;
   const agentWide = layerIdOf({ agentId, layer: AGENT_WIDE });
@@ -37,6 +37,7 @@ export async function listLayers(
     .orderBy(sql`coalesce(user_id, '')`)
     .orderBy(sql`coalesce(session_id, '')`)
     .limit(LISTED_LAYERS + 1)
+    .offset(page * LISTED_LAYERS)
     .execute();
   return {
     layers: [{ ...AGENT_WIDE, entities: await countEntities(db, agentWide) }, ...rows.slice(0, LISTED_LAYERS)],
@@ -51,44 +52,40 @@ export async function dropLayerIfEmpty(tx: Db, layer: string): Promise<void> {
 }
 
 /** Relationships go before their entities and claims go last, so that an interrupted run leaves a sound graph. */
-async function deleteSome(
-  storage: Storage,
-  tx: Db,
-  layer: string,
-): Promise<{ entities: number; relationships: number } | null> {
-  async function take(table: '_am_relationships' | '_am_entities'): Promise<string[]> {
+async function deleteSome(storage: Storage, tx: Db, layer: string): Promise<Partial<GraphCounts> | null> {
+  async function take(table: '_am_relationships' | '_am_entities' | '_am_notes'): Promise<string[]> {
     const some = tx.selectFrom(table).select('id').where('layer', '=', layer).limit(ROWS_PER_STEP);
     return (await tx.deleteFrom(table).where('id', 'in', some).returning('id').execute()).map(({ id }) => id);
   }
   const relationships = await take('_am_relationships');
-  if (relationships.length > 0) return { entities: 0, relationships: relationships.length };
-  const entities = await take('_am_entities');
+  if (relationships.length > 0) return { relationships: relationships.length };
+  const [entities, notes] = [await take('_am_entities'), await take('_am_notes')];
   await tx
     .deleteFrom('_am_entity_terms')
     .where(oneOf(storage, 'entity_id', entities))
     .execute();
-  if (entities.length > 0) return { entities: entities.length, relationships: 0 };
+  await tx
+    .deleteFrom('_am_note_terms')
+    .where(oneOf(storage, 'note_id', notes))
+    .execute();
+  if (entities.length + notes.length > 0) return { entities: entities.length, notes: notes.length };
   const subjects = tx.selectFrom('_am_claims').select('subject_id').where('layer', '=', layer).limit(ROWS_PER_STEP);
   const { numDeletedRows } = await tx.deleteFrom('_am_claims').where('subject_id', 'in', subjects).executeTakeFirst();
-  if (numDeletedRows) return { entities: 0, relationships: 0 };
+  if (numDeletedRows) return {};
   await dropLayerIfEmpty(tx, layer);
   return null;
 }
 
-export async function deleteLayer(
-  storage: Storage,
-  graph: GraphRef,
-): Promise<{ entities: number; relationships: number }> {
+export async function deleteLayer(storage: Storage, graph: GraphRef): Promise<GraphCounts> {
   const layer = layerIdOf(graph);
-  const total = { entities: 0, relationships: 0 };
+  const total = { entities: 0, relationships: 0, notes: 0 };
   for (;;) {
     const step = await storage.transaction(async (tx) => {
       await storage.lock(tx, layer);
       return deleteSome(storage, tx, layer);
     });
     if (!step) break;
-    total.entities += step.entities;
-    total.relationships += step.relationships;
+    for (const list of ['entities', 'relationships', 'notes'] as const) total[list] += step[list] ?? 0;
     await storage.breathe();
   }
   storage.announce({ agentId: graph.agentId, topic: 'graph' });

@@ -1,11 +1,12 @@
 import { columnsOf, type StoredKind } from '../../storage/stored-kind';
 import { forgetEdits } from '../edit/undo';
-import { withdrawSources } from '../merge/withdraw';
+import { withdrawRuns, withdrawSources } from '../merge/withdraw';
 import { coveredLayers } from './covered-layers';
+import { expireNotes } from './expire-notes';
 import { deleteLayer } from './layers';
 import { graphsTransfer } from './transfer-graphs';
 
-/** What was learnt outlives the messages that it came from, so retention leaves it. */
+/** Entities, relationships and wishes outlive the messages that they came from, so retention leaves them. */
 export const storedGraphs: StoredKind = {
   tables: [
     '_am_layers',
@@ -25,6 +26,14 @@ export const storedGraphs: StoredKind = {
     }
   },
 
+  async eraseTurns({ storage, memory: { agentId }, exclusiveRelations, count }, runIds) {
+    const exclusiveOf = (owner: string): string[] =>
+      exclusiveRelations.get(owner) ?? exclusiveRelations.get(agentId) ?? [];
+    for (const [name, deleted] of Object.entries(await withdrawRuns(storage, agentId, runIds, exclusiveOf)))
+      count(name, deleted);
+  },
+
+  expire: expireNotes,
   dropCopies: forgetEdits,
   transfer: graphsTransfer,
 };

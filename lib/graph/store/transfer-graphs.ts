@@ -1,7 +1,6 @@
+import type { SchemaObject } from 'ajv';
 import { AgentError } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
-import { stringifyChecked } from '../../common/json';
-import { checkLength, LIMITS } from '../../common/limits';
 import { maskDeep } from '../../common/secrets';
 import { NAME, object, orNull, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
@@ -15,40 +14,39 @@ import {
   type Transfer,
 } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
-import { ASPECTS, layerIdOf } from '../model/records';
+import { layerIdOf } from '../model/records';
 import type { GraphRef } from '../model/types';
+import { ASPECTS_OF, checkClaims, type SubjectKind } from './check-claims';
 import { type CoveredLayer, coveredLayers } from './covered-layers';
 import {
   type ExportedEntity,
   type ExportedRelationship,
   exportEntities,
+  type ExportedNote,
+  exportNotes,
   exportRelationships,
   type LayerPage,
 } from './export-layer';
 import { GraphImport } from './import-layer';
 
 const GRAPH_ID = { description: 'an id of lower-case letters and digits', type: 'string', pattern: '^[0-9a-z]{1,40}$' };
-const CLAIMS = {
-  type: 'array',
-  minItems: 1,
-  items: object({
-    aspect: { enum: ASPECTS },
+
+function claimed(kind: SubjectKind, fields: Record<string, object>): SchemaObject {
+  const claim = object({
+    aspect: { enum: ASPECTS_OF[kind] },
     name: { ...NAME, minLength: 0 },
     value: {},
     source: object({ ...WHOSE, runId: orNull(NAME), time: TIME }),
-  }),
-};
-const IN_LAYER = {
-  id: GRAPH_ID,
-  agentId: NAME,
-  layer: object({ sessionId: WHOSE.sessionId, userId: WHOSE.userId }),
-  claims: CLAIMS,
-};
+  });
+  const layer = object({ sessionId: WHOSE.sessionId, userId: WHOSE.userId });
+  return object({ agentId: NAME, layer, claims: { type: 'array', minItems: 1, items: claim }, ...fields });
+}
 
-const ENTITY = object({ ...IN_LAYER, name: NAME, speakerId: orNull(NAME) });
-const RELATIONSHIP = object({ ...IN_LAYER, sourceId: GRAPH_ID, type: NAME, targetId: GRAPH_ID });
+const ENTITY = claimed('entity', { id: GRAPH_ID, name: NAME, speakerId: orNull(NAME) });
+const KEYLESS = claimed('relationship', { id: GRAPH_ID, sourceId: GRAPH_ID, type: NAME, targetId: GRAPH_ID });
+const RELATIONSHIP = { ...KEYLESS, properties: { ...(KEYLESS.properties as object), key: NAME } };
 
-type Claimed = ExportedEntity | ExportedRelationship;
+type Claimed = ExportedEntity | ExportedRelationship | ExportedNote;
 
 async function* paged<Item>(read: (after: string) => Promise<LayerPage<Item>>): AsyncGenerator<Item[]> {
   for (let after: string | null = ''; after !== null;) {
@@ -58,10 +56,10 @@ async function* paged<Item>(read: (after: string) => Promise<LayerPage<Item>>): 
   }
 }
 
-async function* exportGraphs({ storage, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+async function* exportGraphs({ storage, memories, ...subject }: ExportSource): AsyncGenerator<ExportPage> {
   const layers = new Map<string, CoveredLayer>();
   for (const { agentId } of memories) {
-    for (const layer of await coveredLayers(storage.db, agentId, columnsOf({ userId, sessionId: null })))
+    for (const layer of await coveredLayers(storage.db, agentId, columnsOf(subject)))
       layers.set(layerIdOf(layer.graph), layer);
   }
   const names = new Map<string, string>();
@@ -81,13 +79,11 @@ async function* exportGraphs({ storage, memories, userId }: ExportSource): Async
       yield { path: 'graph.relationships', records };
     }
   }
-}
-
-function checkClaims({ claims }: Claimed, place: string): void {
-  if (!claims.some(({ aspect }) => aspect === 'existence'))
-    throw new AgentError('invalid-input', `${place}.claims has no "existence".`);
-  for (const { value } of claims)
-    checkLength(`A value in ${place}.claims`, stringifyChecked(place, value), LIMITS.valueChars);
+  for (const layer of layers.values()) {
+    for await (const records of paged((after) => exportNotes(storage, { ...layer, after }))) {
+      if (records.length > 0) yield { path: 'graph.notes', records };
+    }
+  }
 }
 
 function adopt<Item extends Claimed>(record: Item, { own }: Adoption): Item {
@@ -118,7 +114,7 @@ function beginImport(storage: Storage): Record<string, SectionImport> {
   const graphs = new GraphImport(storage, relationshipIds);
   const entities: SectionImport<ExportedEntity> = {
     check(entity, place) {
-      checkClaims(entity, place);
+      checkClaims('entity', entity.claims, place);
       layerByEntity.set(entity.id, layerIdOf(entity));
     },
     adopt,
@@ -127,7 +123,7 @@ function beginImport(storage: Storage): Record<string, SectionImport> {
   };
   const relationships: SectionImport<ExportedRelationship> = {
     check(relationship, place) {
-      checkClaims(relationship, place);
+      checkClaims('relationship', relationship.claims, place);
       relationshipIds.add(relationship.id);
       const layer = layerIdOf(relationship);
       for (const end of ['sourceId', 'targetId'] as const) {
@@ -145,13 +141,20 @@ function beginImport(storage: Storage): Record<string, SectionImport> {
         graphs.addRelationships(tx, graph, own, target.exclusiveRelations),
       ),
   };
-  return { 'graph.entities': entities, 'graph.relationships': relationships };
+  const notes: SectionImport<ExportedNote> = {
+    check: ({ claims }, place) => checkClaims('note', claims, place),
+    adopt,
+    apply: (records, target) =>
+      applyByLayer(storage, records, target, (tx, graph, own) => graphs.addNotes(tx, graph, own)),
+  };
+  return { 'graph.entities': entities, 'graph.relationships': relationships, 'graph.notes': notes };
 }
 
 export const graphsTransfer: Transfer = {
   sections: [
     { path: 'graph.entities', schema: ENTITY, isRequired: true },
     { path: 'graph.relationships', schema: RELATIONSHIP, isRequired: true },
+    { path: 'graph.notes', schema: claimed('note', {}) },
   ],
   export: exportGraphs,
   import: beginImport,

@@ -2,7 +2,7 @@ import { distinct, groupBy } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { layerIdOf, originOf, typeOf, valuesOf } from '../model/records';
+import { type Claim, layerIdOf, originOf, PROPERTY_ASPECTS, typeOf, valuesOf } from '../model/records';
 import { toClaim, toEntity, toRelationship } from '../store/rows';
 import type { GraphRef } from '../model/types';
 import { entitySummaries, relationshipSummaries } from './view-graph';
@@ -10,6 +10,14 @@ import type { Connection, EntityDetail, RelationshipDetail, SourceDetail } from 
 
 const CONNECTIONS_PER_PAGE = 20;
 const SHOWN_SOURCES = 10;
+
+type State = SourceDetail['states'][number];
+
+function stateOf({ aspect }: Claim): State {
+  if (PROPERTY_ASPECTS.includes(aspect)) return 'property';
+  if (aspect === 'name' || aspect === 'qualifier') return 'alias';
+  return aspect === 'note' ? 'existence' : aspect === 'withdrawal' ? 'ending' : (aspect as State);
+}
 
 /** The messages are left for the caller, who knows where the events are. */
 async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
@@ -21,7 +29,7 @@ async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
     .limit(SHOWN_SOURCES);
   const claims = (await about.selectAll().where('origin', 'in', latest).orderBy('time', 'desc').execute()).map(toClaim);
   return [...groupBy(claims, ({ source }) => originOf(source)).values()].flatMap(([first, ...others]) =>
-    first ? [{ ...first.source, states: distinct([first, ...others].map(({ aspect }) => aspect)), message: null }] : [],
+    first ? [{ ...first.source, states: distinct([first, ...others].map(stateOf)), message: null }] : [],
   );
 }
 

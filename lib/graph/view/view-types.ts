@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../common/json';
 import type { Layer } from '../../memory/audience';
-import type { Source } from '../model/types';
+import type { NoteItem, Source, When } from '../model/types';
 
 export interface LayerList {
   /** The agent-wide layer is always first. */
@@ -64,7 +64,15 @@ export interface RelationshipDetail extends RelationshipSummary {
 
 /** With no `id`, a save adds. A save replaces all aliases and properties. */
 export type GraphEdit =
-  | { action: 'saveEntity'; id?: string; name: string; type: string; aliases: string[]; properties: JsonObject }
+  | {
+      action: 'saveEntity';
+      id?: string;
+      name: string;
+      qualifier?: string;
+      type: string;
+      aliases: string[];
+      properties: JsonObject;
+    }
   | { action: 'deleteEntity'; id: string }
   | { action: 'mergeEntities'; id: string; intoId: string }
   | {
@@ -75,8 +83,23 @@ export type GraphEdit =
       targetId: string;
       properties: JsonObject;
       ended: boolean;
+      /** These three stay as they are when left out. A blank clears one. */
+      key?: string;
+      validFrom?: When | null;
+      validTo?: When | null;
     }
-  | { action: 'deleteRelationship'; id: string };
+  | { action: 'deleteRelationship'; id: string }
+  | {
+      action: 'saveNote';
+      id?: string;
+      kind: NoteItem['kind'];
+      text: string;
+      time?: When | null;
+      about?: string[];
+      /** Whose a new wish is, in a layer that several people share. */
+      wisher?: Partial<Pick<Source, 'userId' | 'sessionId'>>;
+    }
+  | { action: 'deleteNote'; id: string };
 
 export interface EditResult {
   /** What was saved or merged into; null after a deletion. */

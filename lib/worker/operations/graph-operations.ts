@@ -2,14 +2,13 @@ import { headOf } from '../../common/text';
 import { deleteNamedEntity, editGraph } from '../../graph/edit/edit-graph';
 import { graphBlock, relatedGraph } from '../../graph/select/graph-block';
 import { listLayers } from '../../graph/store/layers';
-import { type Merge, type MergeCounts, mergeGraph } from '../../graph/merge/merge-graph';
-import { parseItems } from '../../graph/model/parse-items';
-import { readEntityPage, readRelationshipPage } from '../../graph/view/read-graph';
+import type { Merge } from '../../graph/merge/merge-graph';
+import { mergeInSteps } from '../../graph/merge/merge-in-steps';
+import { readEntityPage, readNotePage, readRelationshipPage } from '../../graph/view/read-graph';
 import { undoEdit } from '../../graph/edit/undo';
 import { entityDetail, relationshipDetail } from '../../graph/view/view-details';
 import { searchEntities, viewGraph } from '../../graph/view/view-graph';
 import type { SourceDetail } from '../../graph/view/view-types';
-import { AgentError } from '../../common/agent-error';
 import { readTurns } from '../../memory/history/history';
 import type { MemoryRef } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
@@ -42,6 +41,7 @@ export const graphOperations = {
   graphBlock,
   relatedGraph,
   readEntityPage,
+  readNotePage,
   readRelationshipPage,
   listLayers,
   viewGraph,
@@ -51,16 +51,8 @@ export const graphOperations = {
   deleteNamedEntity,
 
   /** A flow's items come as JSON, which crosses threads far faster than a large object does. */
-  mergeItems(storage: Storage, { json, ...merge }: Omit<Merge, 'items'> & { json: string }): Promise<MergeCounts> {
-    const items = parseItems(JSON.parse(json) as Record<string, unknown>);
-    return storage.transaction(async (tx) => {
-      const { counts, dropped } = await mergeGraph(storage, tx, { ...merge, items });
-      const [refused] = dropped;
-      if (refused)
-        throw new AgentError('invalid-input', `Nothing was merged, because of ${refused.item}. ${refused.reason}`);
-      return counts;
-    });
-  },
+  mergeItems: (storage: Storage, { json, ...merge }: Omit<Merge, 'items'> & { json: string; unread?: string[] }) =>
+    mergeInSteps(storage, { unread: [], ...merge, lists: JSON.parse(json) as Record<string, unknown> }),
 
   entityDetail: async (storage: Storage, request: WithMemory<typeof entityDetail>) =>
     withMessages(storage, request.memory, await entityDetail(storage, request)),

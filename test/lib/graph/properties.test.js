@@ -68,7 +68,7 @@ describe('any graph', () => {
       const once = await contentOf(graph);
       const { counts } = await merge(graph, given.at(-1), given.length - 1);
       assert.deepEqual(await contentOf(graph), once);
-      assert.deepEqual(counts, { entities: 0, relationships: 0, updated: 0, ended: 0 });
+      assert.deepEqual([counts.entities, counts.relationships, counts.updated, counts.ended], [0, 0, 0, 0]);
     }));
 
   it('has no dangling relationship after merges, a deletion and a withdrawal', () =>

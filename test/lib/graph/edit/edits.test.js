@@ -31,7 +31,8 @@ describe('editing a graph over HTTP', () => {
 
     const changed = { name: 'Boiler', type: 'device', aliases: ['Cylinder'], properties: { litres: 150 } };
     assert.equal((await save({ id, ...changed })).id, id);
-    assert.deepEqual(fieldsOf(await graph.entity('Boiler')), changed);
+    assert.deepEqual(fieldsOf(await graph.entity('Boiler')), { ...changed, aliases: ['Cylinder', 'Hot tank'] });
+    await save({ id, ...changed });
     assert.deepEqual(await graph.call('graph/search?q=tank'), []);
     await graph.rig.say('How big is it?');
     assert.match(graph.rig.prompt.system, /Boiler.*150/);
