@@ -21,7 +21,7 @@ export interface ExtractionJob extends JobPayload {
 }
 
 async function read(
-  { ask }: JobContext<ExtractionJob>,
+  { ask }: JobContext<JobPayload>,
   reading: Reading,
   vocabulary: Vocabulary,
   drop: (dropped: DroppedItem) => void,
@@ -41,17 +41,21 @@ function joined(first: Required<GraphItems>, next: Required<GraphItems>): Requir
   };
 }
 
-/** Reads a turn, a long one in pieces, and merges all that it states in one transaction. */
-export async function extract(context: JobContext<ExtractionJob>): Promise<void> {
-  const { job, client, report, isAllowed } = context;
-  if (!(await isAllowed())) return client.call('discardJob', report);
-  const { memory, graph, turn, exclusiveRelations, vocabulary = ANY_VOCABULARY, redactSecrets } = job.payload;
-  const { speaker, time, unreadChars } = turn;
-
-  const { audience } = report;
-  const earlier = job.runId
-    ? await client.call('earlierMessages', { memory, audience, runId: job.runId, speaker })
-    : [];
+/** What a text states, read in as many pieces as the model needs. */
+export async function extractItems(
+  context: JobContext<JobPayload>,
+  {
+    graph,
+    turn,
+    earlier,
+    vocabulary,
+  }: Pick<Reading, 'earlier'> & Required<Pick<ExtractionJob, 'graph' | 'turn' | 'vocabulary'>>,
+): Promise<{ items: Required<GraphItems>; dropped: DroppedItem[] }> {
+  const {
+    client,
+    report: { audience },
+  } = context;
+  const { speaker, time } = turn;
   const { readings, knownChars: budget } = planReadings(turn, earlier, vocabulary, context.promptChars);
   const dropped: DroppedItem[] = [];
   let items = noItems();
@@ -62,6 +66,21 @@ export async function extract(context: JobContext<ExtractionJob>): Promise<void>
     const known = firstLines(await client.call('relatedGraph', question), budget);
     items = joined(items, await read(context, { ...reading, known }, vocabulary, (item) => dropped.push(item)));
   }
+  return { items, dropped };
+}
+
+/** Reads a turn, and merges all that it states in one transaction. */
+export async function extract(context: JobContext<ExtractionJob>): Promise<void> {
+  const { job, client, report, isAllowed } = context;
+  if (!(await isAllowed())) return client.call('discardJob', report);
+  const { memory, graph, turn, exclusiveRelations, vocabulary = ANY_VOCABULARY, redactSecrets } = job.payload;
+  const { speaker, time, unreadChars } = turn;
+
+  const { audience } = report;
+  const earlier = job.runId
+    ? await client.call('earlierMessages', { memory, audience, runId: job.runId, speaker })
+    : [];
+  const { items, dropped } = await extractItems(context, { graph, turn, earlier, vocabulary });
 
   if (!(await isAllowed())) return client.call('discardJob', report);
   if (unreadChars) {
