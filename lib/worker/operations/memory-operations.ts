@@ -110,15 +110,17 @@ export const memoryOperations = {
   listEvents: (storage: Storage, request: Conversation & EventQuery): Promise<MemoryEvent[]> =>
     listEvents(storage.db, request.memory, request.audience, request),
 
-  /** All sessions or none. The events carry their ids. */
-  addMessages: (storage: Storage, { sessions }: { memory: MemoryRef; sessions: AddedMessages[] }): Promise<void> =>
+  /** All sessions or none. The events carry their ids. Returns how many were new. */
+  addMessages: (storage: Storage, { sessions }: { memory: MemoryRef; sessions: AddedMessages[] }): Promise<number> =>
     storage.transaction(async (tx) => {
+      let stored = 0;
       for (const session of sessions) {
         const fresh = session.hasGivenIds ? await withoutStored(tx, session) : session;
         if (fresh.events.length === 0) continue;
-        await record(storage, tx, fresh, await joinOpenTurn(tx, fresh));
+        stored += (await record(storage, tx, fresh, await joinOpenTurn(tx, fresh))).length;
         await queueFollowUp(storage, tx, fresh, fresh.followUp);
       }
+      return stored;
     }),
 
   clearHistory: (storage: Storage, conversation: Conversation): Promise<void> =>
