@@ -68,13 +68,15 @@ export class DiskReserve {
     );
   }
 
-  /** Takes as much as there is. */
+  /** Takes as much as there is. What an erasure has freed lies inside the file, so the log gets as much from here. */
   private fill(): void {
     if (sizeOf(this.path) >= this.bytes) return;
+    const setting = (name: string): number => Number(this.open.database.pragma(name, { simple: true }));
+    const wanted = this.bytes - Math.min(setting('freelist_count') * setting('page_size'), this.bytes / 2);
     // Zeros would take no room on a disk that compresses.
     const piece = randomBytes(PIECE_BYTES);
     try {
-      while (sizeOf(this.path) < this.bytes) appendFileSync(this.path, piece);
+      while (sizeOf(this.path) < wanted) appendFileSync(this.path, piece);
     } catch (error) {
       if (!isFull(error)) throw error;
     }
