@@ -7,7 +7,7 @@ import type { Model } from '../model/model';
 import type { StorageClient } from '../worker/storage-client';
 import type { AgentSettings } from './agent-settings';
 import type { FlowTool } from './tools/flow-tool';
-import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
+import type { Answers, Arrival, RunState, SubmittedMessage, TurnResult } from './turn/turn-types';
 
 /** A running agent, as its own parts and other agents see it. */
 export interface AgentHandle {
@@ -17,6 +17,7 @@ export interface AgentHandle {
   readonly client: StorageClient;
   readonly model: Model;
   readonly fallbackModel: Model | null;
+  readonly transcriptionModel: Model | null;
   /** Set while background jobs wait for their model. */
   readonly pause: JobPause | null;
   readonly embedding: EmbeddingProgress;
@@ -26,7 +27,7 @@ export interface AgentHandle {
   findTool(id: string): FlowTool | undefined;
   /** A node as a warning names it. */
   nameOf(nodeId: string): string;
-  submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult>;
+  submit(message: SubmittedMessage, arrival: Arrival): Promise<TurnResult>;
   resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult>;
   /** Ends the matching turns, running or waiting, without storing anything more of them. */
   discardTurns(matches: (caller: Caller) => boolean): Promise<void>;

@@ -7,17 +7,27 @@ import type { Placement, Share } from '../deployment/sharing';
 import type { EmbeddingProgress } from '../jobs/embedding/embedder';
 import type { JobPause } from '../jobs/outage';
 import { checkSpeaker } from '../memory/audience';
+import { joinTexts } from '../memory/memory-block';
 import type { Caller } from '../memory/memory-ref';
 import type { Model } from '../model/model';
 import type { Progress } from '../worker/protocol';
 import type { StorageClient } from '../worker/storage-client';
 import { admittedConversation, type AgentHandle } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
+import { checkAttachments, readMessage } from './attachments/read-attachments';
 import { type OnResumed, ReviewDesk } from './reviews/review-desk';
 import { checkTokenLimit } from './scheduling/token-limit';
 import { type Activity, TurnScheduler } from './scheduling/turn-scheduler';
 import type { FlowTool } from './tools/flow-tool';
-import type { Answers, Arrival, RunState, TurnMessage, TurnResult } from './turn/turn-types';
+import type { PreparedTurn } from './turn/run-turn';
+import {
+  type Answers,
+  type Arrival,
+  type RunState,
+  type SubmittedMessage,
+  type TurnMessage,
+  type TurnResult,
+} from './turn/turn-types';
 import { Upkeep } from './upkeep';
 
 const REPEAT_WARNING_AFTER_MS = 600_000;
@@ -42,6 +52,7 @@ export interface AgentOptions {
   client: StorageClient;
   model: Model;
   fallbackModel: Model | null;
+  transcriptionModel: Model | null;
   backgroundModel: Model;
   deployment: Deployment;
   host: AgentHost;
@@ -55,6 +66,7 @@ export class Agent implements AgentHandle {
   readonly client: StorageClient;
   readonly model: Model;
   readonly fallbackModel: Model | null;
+  readonly transcriptionModel: Model | null;
   readonly reviews: ReviewDesk;
   private readonly deployment: Deployment;
   private readonly host: AgentHost;
@@ -63,13 +75,15 @@ export class Agent implements AgentHandle {
   private readonly sharesModelWithJobs: boolean;
   private readonly warnedAt = new Map<string, number>();
 
-  constructor({ placement, settings, client, model, fallbackModel, backgroundModel, deployment, host }: AgentOptions) {
+  constructor(options: AgentOptions) {
+    const { placement, settings, client, model, fallbackModel, backgroundModel, deployment, host } = options;
     this.placement = placement;
     this.settings = settings;
     this.shares = settings.shares;
     this.client = client.retain();
     this.model = model;
     this.fallbackModel = fallbackModel;
+    this.transcriptionModel = options.transcriptionModel;
     this.sharesModelWithJobs = model === backgroundModel;
     this.deployment = deployment;
     this.host = host;
@@ -106,15 +120,22 @@ export class Agent implements AgentHandle {
     return this.host.nameOf(nodeId);
   }
 
-  async submit(message: TurnMessage, arrival: Arrival): Promise<TurnResult> {
+  async submit({ attachments = [], ...message }: SubmittedMessage, arrival: Arrival): Promise<TurnResult> {
     checkLength('The message', message.text, this.settings.maxInputChars);
-    if (message.text.trim() === '') throw new AgentError('invalid-input', 'The message is empty. Send some text.');
+    checkAttachments(attachments);
+    if (message.text.trim() === '' && attachments.length === 0)
+      throw new AgentError('invalid-input', 'The message is empty. Send some text.');
     checkSpeaker(admittedConversation(this, message.caller).audience);
-    const prepare = async (): Promise<RunState> => {
+    const prepare = async (signal: AbortSignal): Promise<PreparedTurn> => {
       await checkTokenLimit(this, message.caller);
-      return {
+      const { text, spoken, ...attached } = await readMessage(this, { text: message.text, attachments }, signal);
+      const instruction = await this.host.instructionFor(arrival.origin, { ...message, text });
+      const state: RunState = {
         ...message,
-        instruction: await this.host.instructionFor(arrival.origin, message),
+        text,
+        spoken,
+        ...(attached.files.length > 0 && { hadFiles: true }),
+        instruction: joinTexts([instruction, arrival.brought?.instruction ?? '']),
         runId: uuid(),
         nodeId: this.placement.nodeId,
         startedAt: new Date().toISOString(),
@@ -124,13 +145,19 @@ export class Agent implements AgentHandle {
         toolResults: [],
         waiting: [],
       };
+      return { state, attached };
     };
     return this.afterTurn(await this.turns.schedule({ ...arrival, caller: message.caller, prepare }));
   }
 
   async resume(state: RunState, answers: Answers, arrival: Arrival): Promise<TurnResult> {
-    const prepare = async (): Promise<RunState> => ({ ...state, nodeId: this.placement.nodeId });
+    const prepare = async (): Promise<PreparedTurn> => ({ state: { ...state, nodeId: this.placement.nodeId } });
     return this.afterTurn(await this.turns.schedule({ ...arrival, caller: state.caller, answers, prepare }));
+  }
+
+  /** Sends the reviews of a turn that came by no wire, so that the flow that answers reviews learns of them. */
+  announce(result: TurnResult & { status: 'paused' }): void {
+    this.host.onResumed(result.state, async () => result);
   }
 
   discardTurns(matches: (caller: Caller) => boolean): Promise<void> {

@@ -29,6 +29,8 @@ export interface ModelCall {
   system: string;
   messages: ModelMessage[];
   tools?: ToolDefinition[];
+  /** Where the server can enforce it. */
+  mustCallTool?: boolean;
   /** Asks for JSON where the server can enforce it. The prompt must ask too, and the caller checks the answer. */
   format?: { name: string; schema: object };
   /** Background calls give way to turns, and are retried by their job instead of here. */

@@ -60,9 +60,13 @@ export class Model {
       : 'Raise the prompt limit (maxPromptChars) in the model node.';
   }
 
-  /** One try at another route under the base URL, such as `/embeddings`. JSON gets the extra body too. */
+  /** One try at another route under the base URL, such as `/embeddings`. It gets the extra body too. */
   async post(path: string, body: JsonObject | FormData, { timeoutMs, signal }: PostOptions): Promise<unknown> {
     const { baseUrl, extraBody } = this.#settings;
+    if (body instanceof FormData) {
+      for (const [name, value] of Object.entries(extraBody))
+        body.set(name, typeof value === 'string' ? value : JSON.stringify(value));
+    }
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
       return await this.connection.json(baseUrl + path, {
@@ -94,8 +98,8 @@ export class Model {
   private async request(call: ModelCall): Promise<ModelAnswer> {
     const started = performance.now();
     const provider = await (this.loaded ??= loadProvider(this.#settings, this.connection));
-    const { tools = [], format, signal, stableMessages } = call;
-    const request = { prompt: promptOf(call), tools, format, signal, stableMessages };
+    const { tools = [], format, signal, stableMessages, mustCallTool } = call;
+    const request = { prompt: promptOf(call), tools, format, signal, stableMessages, mustCallTool };
     const size = sizeOf(request);
     const mayRetry = !call.background && call.retries !== false;
     for (let retries = 0; ; retries++) {

@@ -58,6 +58,7 @@ export class AgentController {
       client: memory.client,
       model,
       fallbackModel,
+      transcriptionModel: config.text('transcriptionModel') ? modelOf('transcriptionModel') : null,
       backgroundModel,
       deployment,
       host: {

@@ -4,11 +4,17 @@ import { cutWithMarker } from '../../common/text';
 /** Less than this tells the model nothing, so a prompt may go over its limit for it. */
 const LEAST_RESULT_CHARS = 200;
 
+/** Servers count an image as some hundreds to 1,600 tokens, whatever its size in bytes. */
+const IMAGE_CHARS = 3000;
+
+function charsOf({ role, content }: ModelMessage): number {
+  if (typeof content === 'string') return content.length;
+  if (role !== 'user') return JSON.stringify(content).length;
+  return content.reduce((sum, part) => sum + (part.type === 'text' ? part.text.length : IMAGE_CHARS), 0);
+}
+
 export function charsOfMessages(messages: ModelMessage[]): number {
-  return messages.reduce(
-    (sum, { content }) => sum + (typeof content === 'string' ? content : JSON.stringify(content)).length,
-    0,
-  );
+  return messages.reduce((sum, message) => sum + charsOf(message), 0);
 }
 
 function textOf({ output }: ToolResultPart): string {

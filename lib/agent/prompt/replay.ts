@@ -4,6 +4,7 @@ import { speakerLabel } from '../../common/member-label';
 import { asData } from '../../common/prompt-block';
 import type { EventBody, EventContents, ModelPart } from '../../memory/events/event-types';
 import type { PastTurn } from '../../memory/history/history';
+import { splitUserMessage, userMessage } from './shown-files';
 import { gapMark } from './time-marks';
 
 const INTERRUPTED = 'The call was interrupted. Whether it took effect is unknown.';
@@ -60,14 +61,20 @@ export function replayTurn(events: EventBody[]): ModelMessage[] {
 }
 
 /** An earlier turn. Some chat templates refuse a user message right after a tool result, so a failed turn is closed. */
-function replayPastTurn(events: EventBody[]): ModelMessage[] {
-  const messages = replayTurn(events);
+export function replayPastTurn(events: EventBody[]): ModelMessage[] {
+  // Calls after the reply were made when a chat client had the turn answered again.
+  const reply = events.findLastIndex(({ method }) => method === 'agent.response');
+  const messages = replayTurn(reply < 0 ? events : events.slice(0, reply + 1));
   return messages.at(-1)?.role === 'tool' ? [...messages, { role: 'assistant', content: NO_ANSWER }] : messages;
 }
 
 /** The messages with `text` on a line before the first. */
 export function openedWith(text: string, [first, ...rest]: ModelMessage[]): ModelMessage[] {
   if (!first) return [];
+  if (text && first.role === 'user') {
+    const own = splitUserMessage(first);
+    return [userMessage(`${text}\n${own.text}`, own.files), ...rest];
+  }
   if (!text || first.role === 'tool' || typeof first.content !== 'string') return [first, ...rest];
   return [{ ...first, content: `${text}\n${first.content}` }, ...rest];
 }
@@ -92,7 +99,10 @@ export function alternating(messages: ModelMessage[]): ModelMessage[] {
   const result: ModelMessage[] = messages[0]?.role === 'assistant' ? [{ role: 'user', content: OPENING }] : [];
   for (const message of messages) {
     const last = result.at(-1);
-    if (last?.role === message.role && typeof last.content === 'string' && typeof message.content === 'string') {
+    if (last?.role === 'user' && message.role === 'user') {
+      const [before, next] = [splitUserMessage(last), splitUserMessage(message)];
+      result.splice(-1, 1, userMessage(`${before.text}\n\n${next.text}`, [...before.files, ...next.files]));
+    } else if (last?.role === message.role && typeof last.content === 'string' && typeof message.content === 'string') {
       result.splice(-1, 1, ...openedWith(`${last.content}\n`, [message]));
     } else result.push(message);
   }

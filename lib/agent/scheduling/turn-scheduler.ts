@@ -4,8 +4,8 @@ import { formatCount, LIMITS } from '../../common/limits';
 import type { Deployment } from '../../deployment/deployment';
 import type { Caller } from '../../memory/memory-ref';
 import { type AgentHandle, conversationWith } from '../agent-handle';
-import { runTurn } from '../turn/run-turn';
-import type { Answers, Arrival, RunState, TurnResult } from '../turn/turn-types';
+import { type PreparedTurn, runTurn } from '../turn/run-turn';
+import type { Answers, Arrival, TurnResult } from '../turn/turn-types';
 
 export interface Activity {
   running: number;
@@ -16,7 +16,7 @@ export interface ScheduledTurn extends Arrival {
   caller: Caller;
   answers?: Answers;
   /** Called when the turn's time has come. */
-  prepare(): Promise<RunState>;
+  prepare(signal: AbortSignal): Promise<PreparedTurn>;
 }
 
 interface ActiveTurn {
@@ -134,7 +134,7 @@ export class TurnScheduler {
     const { sessions } = this.deployment;
     const { settings } = this.agent;
     const { signal } = active.controller;
-    const { heldSessions: held = [], answers, origin, onText } = turn;
+    const { heldSessions: held = [], answers, origin, onText, brought } = turn;
     // `whenBusy` is about messages. A resumed run or an orchestrator's call always waits, and is never pushed out.
     const replaceable = !answers && !turn.isSubAgentCall;
     const whenBusy = replaceable ? settings.whenBusy : 'queue';
@@ -152,9 +152,9 @@ export class TurnScheduler {
       const patienceMs = whenBusy === 'reject' ? 0 : held.length > 0 ? settings.timeoutMs : Infinity;
       const heldSessions = [...held, session];
       const isDiscarded = (): boolean => active.discarded;
-      const state = await turn.prepare();
       return await runTurn(this.agent, {
-        state,
+        ...(await turn.prepare(signal)),
+        brought,
         answers,
         origin,
         onText,

@@ -1,11 +1,14 @@
 import type { ModelMessage } from 'ai';
+import type { JsonObject } from '../../common/json';
 import { joinTexts } from '../../memory/memory-block';
 import { Model } from '../../model/model';
 import { ModelError } from '../../model/model-error';
 import type { ModelAnswer, ModelCall, ToolDefinition } from '../../model/model-types';
 import type { AgentHandle } from '../agent-handle';
+import type { ShownFile } from '../attachments/attachment';
 import { composePrompt, type Prompt } from '../prompt/compose-prompt';
 import { openedWith, type ReplayedTurn, replayTurn } from '../prompt/replay';
+import { checkDocumentsFit, withFiles } from '../prompt/shown-files';
 import { MemorySupply } from '../prompt/supply-memory';
 import type { Toolbox, TurnContext } from '../tools/offered-tool';
 import { formatOf, schemaInstruction } from './structured-reply';
@@ -26,10 +29,15 @@ export interface TurnSetup extends TurnContext {
   /** One time for all steps, so that each begins as the one before. */
   now: Date;
   onText: Arrival['onText'];
+  brought: Arrival['brought'];
+  /** They follow the user's message in every step. */
+  files: ShownFile[];
 }
 
 export interface Step {
   toolbox: Toolbox;
+  /** A chat client's tools, which it runs itself. */
+  broughtTools: ToolDefinition[];
   /** The agent's tools when none is offered: the model may still write a call of one. */
   withheld: string[];
   /** Follows the turn's own messages and is not kept. */
@@ -47,30 +55,37 @@ export interface StepResult {
 /** Recall passed over the turns that were in the window, and may now find those that leave it. */
 async function keepLatestTurns(setup: TurnSetup, count: number): Promise<void> {
   setup.history = setup.history.slice(setup.history.length - count);
-  setup.visibleRunIds = setup.history.map(({ runId }) => runId);
+  setup.visibleRunIds = setup.history.flatMap(({ runId }) => runId || []);
   await setup.supply.refresh('history', setup.visibleRunIds);
 }
 
+/** The agent's own schema comes first. A client's is asked for, and left to the client to check. */
+function replySchemaOf({ settings }: AgentHandle, { brought }: TurnSetup): { schema: JsonObject } | undefined {
+  return settings.outputSchema ?? (brought?.replySchema && { schema: brought.replySchema });
+}
+
 async function fittedPrompt(
-  { settings }: AgentHandle,
+  agent: AgentHandle,
   setup: TurnSetup,
   step: Step,
   model: Model,
   maxChars: number,
 ): Promise<Prompt> {
-  const { journal, supply, gap, now, startRunId } = setup;
+  const { journal, supply, gap, now, startRunId, files } = setup;
   const { instruction, transcript } = journal.state;
   const hasUsedTools = transcript.some(({ method }) => method === 'tool.response');
+  const replySchema = replySchemaOf(agent, setup);
+  checkDocumentsFit(files, maxChars - instruction.length, model.limitRemedy);
   for (;;) {
     const prompt = composePrompt({
       instruction: joinTexts([
         instruction,
-        settings.outputSchema ? schemaInstruction(settings.outputSchema) : '',
-        hasUsedTools && step.withheld.length > 0 ? NO_MORE_TOOLS : '',
+        replySchema ? schemaInstruction(replySchema) : '',
+        hasUsedTools && step.withheld.length > 0 && step.broughtTools.length === 0 ? NO_MORE_TOOLS : '',
       ]),
       memory: supply.blocks,
       history: setup.history,
-      current: [...openedWith(gap, replayTurn(transcript)), ...step.correction],
+      current: [...withFiles(openedWith(gap, replayTurn(transcript)), files), ...step.correction],
       now,
       maxChars,
       remedy: model.limitRemedy,
@@ -96,16 +111,18 @@ async function askUntilItFits(
   model: Model,
   extra: Pick<ModelCall, 'onText' | 'retries'>,
 ): Promise<Pick<StepResult, 'answer' | 'prompt'>> {
-  const { outputSchema, timeoutMs } = agent.settings;
-  const tools = [...step.toolbox].map(([name, { description, parameters }]) => ({
+  const replySchema = replySchemaOf(agent, setup);
+  const own = [...step.toolbox].map(([name, { description, parameters }]) => ({
     name,
     description,
     schema: parameters.schema,
   }));
+  const tools = [...own, ...step.broughtTools];
   const call = {
     tools,
-    format: outputSchema ? formatOf(outputSchema) : undefined,
-    timeoutMs,
+    mustCallTool: setup.brought?.mustCallTool,
+    format: replySchema && formatOf(replySchema),
+    timeoutMs: agent.settings.timeoutMs,
     signal: setup.signal,
     ...extra,
   };
@@ -132,7 +149,7 @@ async function askUntilItFits(
 /** One step's call, to the agent's model or to its fallback. */
 export function askModel(agent: AgentHandle, setup: TurnSetup, step: Step): Promise<StepResult> {
   const { journal, onText } = setup;
-  const toolNames = [...step.toolbox.keys(), ...step.withheld];
+  const toolNames = [...step.toolbox.keys(), ...step.withheld, ...step.broughtTools.map(({ name }) => name)];
   let hasStreamed = false;
   return withFallback(agent.model, agent.fallbackModel, {
     mayRepeat: () => !hasStreamed,

@@ -10,6 +10,9 @@ import type { RunInfo, RunState } from './turn-types';
 
 const NOT_KEPT = '(The result was not kept, because it may quote other members of a group.)';
 
+/** What a turn that is answered again has stored already. */
+const OUTCOMES: EventBody['method'][] = ['agent.request', 'agent.response', 'agent.error'];
+
 function shapesMessages(event: EventBody): boolean {
   if (event.method === 'model.call') return event.content.parts !== undefined;
   return event.method === 'agent.request' || event.method === 'tool.response';
@@ -29,7 +32,7 @@ export class RunJournal {
   ) {}
 
   get info(): RunInfo {
-    const { runId, caller, metadata, iterations, usage, model, finishReason, warnings = [] } = this.state;
+    const { runId, caller, metadata, iterations, usage, model, finishReason, warnings = [], spoken } = this.state;
     const groupId = groupOfSession(caller.sessionId);
     return {
       id: this.agent.settings.memory.agentId,
@@ -43,11 +46,12 @@ export class RunJournal {
       model,
       finishReason,
       warnings: [...warnings],
+      ...(spoken !== undefined && { transcript: spoken }),
     };
   }
 
   add(event: EventBody, time = new Date().toISOString()): void {
-    this.pending.push({ ...event, time });
+    if (!this.state.isRepeat || !OUTCOMES.includes(event.method)) this.pending.push({ ...event, time });
     if (!shapesMessages(event)) return;
     const kept = event.method === 'model.call' ? { ...event, content: { ...event.content, prompt: undefined } } : event;
     this.state.transcript.push(kept);
@@ -113,9 +117,9 @@ export class RunJournal {
 }
 
 /** The event that opens a turn. */
-export function requestEvent({ text, userName, caller, callerRunId }: RunState): EventBody {
+export function requestEvent({ text, userName, caller, callerRunId }: RunState, digest?: string): EventBody {
   return {
     method: 'agent.request',
-    content: { text, name: userName ?? undefined, member: memberOf(caller), callerRunId },
+    content: { digest, text, name: userName ?? undefined, member: memberOf(caller), callerRunId },
   };
 }

@@ -1,17 +1,30 @@
 import { toAgentError } from '../../common/agent-error';
 import { previousStart } from '../../memory/history/growing-window';
 import type { AgentHandle } from '../agent-handle';
+import type { ReadMessage } from '../attachments/read-attachments';
 import { replayHistory } from '../prompt/replay';
 import { MemorySupply, prepareQuery } from '../prompt/supply-memory';
 import { gapMark } from '../prompt/time-marks';
 import { takeSession } from '../scheduling/take-session';
+import { openBroughtTurn } from './brought/open-brought-turn';
 import { requestEvent, RunJournal } from './run-journal';
 import { Turn } from './turn';
 import type { Answers, Arrival, RunState, TurnResult } from './turn-types';
 
-export interface TurnStart
-  extends Required<Pick<Arrival, 'origin' | 'heldSessions' | 'signal'>>, Pick<Arrival, 'onText'> {
+const FILES_NOT_KEPT =
+  'Attachments are not stored while a turn waits for a review, so the model went on with their names alone.';
+
+export interface PreparedTurn {
   state: RunState;
+  /** What the message's attachments gave beside its text. */
+  attached?: Pick<ReadMessage, 'files' | 'warnings'>;
+}
+
+export interface TurnStart
+  extends
+    Required<Pick<Arrival, 'origin' | 'heldSessions' | 'signal'>>,
+    Pick<Arrival, 'onText' | 'brought'>,
+    PreparedTurn {
   /** Set when a paused run goes on. */
   answers?: Answers;
   /** How long to wait for another instance to leave the session. */
@@ -26,6 +39,7 @@ function openJournal(journal: RunJournal, answers: Answers | undefined): void {
     journal.add(requestEvent(journal.state), startedAt);
     return;
   }
+  if (journal.state.hadFiles) journal.warn(FILES_NOT_KEPT);
   // The orchestrator's log got each answer when it came; a sub-agent's gets its own now.
   for (const call of callerRunId ? waiting : []) {
     const answer = 'reviewId' in call ? answers.get(call.reviewId) : undefined;
@@ -35,13 +49,20 @@ function openJournal(journal: RunJournal, answers: Answers | undefined): void {
 
 /** Runs a turn under its session's lease, which it gives back however the turn ends. */
 export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<TurnResult> {
-  const { state, answers, signal, origin, heldSessions } = start;
+  const { state, answers, signal, origin, heldSessions, brought, attached } = start;
   const onText = state.quiet ? undefined : start.onText;
   const query = await prepareQuery(agent, state);
-  const { lease, loaded } = await takeSession(agent.client, query, start.patienceMs, signal);
+  // A summary tells the stored history, in whose place a client brings its own.
+  if (brought) query.sources = query.sources.filter((source) => source !== 'summary');
+  const first = brought ? { ...query, sources: [], history: { messages: 0, chars: 0 } } : query;
+  const { lease, loaded: stored } = await takeSession(agent.client, first, start.patienceMs, signal);
   const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId);
   try {
-    openJournal(journal, answers);
+    if (!brought) openJournal(journal, answers);
+    const { loaded, history } = brought
+      ? await openBroughtTurn(agent, journal, query, brought, signal)
+      : { loaded: stored, history: replayHistory(stored.history) };
+    for (const warning of attached?.warnings ?? []) journal.warn(warning);
     const supply = await MemorySupply.from(agent, query, loaded, (warning) => journal.warn(warning));
     const setup = {
       journal,
@@ -50,10 +71,12 @@ export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<Tur
       signal,
       supply,
       onText,
-      history: replayHistory(loaded.history),
+      brought,
+      files: attached?.files ?? [],
+      history,
       visibleRunIds: loaded.history.map(({ runId }) => runId),
-      startRunId: loaded.history[previousStart(loaded.history)]?.runId,
-      gap: gapMark(loaded.history.at(-1)?.events.at(-1)?.time, state.startedAt),
+      startRunId: stored.history[previousStart(stored.history)]?.runId,
+      gap: gapMark(stored.history.at(-1)?.events.at(-1)?.time, state.startedAt),
       now: new Date(),
     };
     return await new Turn(agent, setup).run(answers);

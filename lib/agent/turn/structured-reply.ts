@@ -4,12 +4,12 @@ import { jsonCandidatesIn } from '../../common/json-in-text';
 import type { ModelCall } from '../../model/model-types';
 import type { UserSchema } from '../tools/user-schema';
 
-export function schemaInstruction({ schema }: UserSchema): string {
+export function schemaInstruction({ schema }: Pick<UserSchema, 'schema'>): string {
   return `Give your final answer as JSON only, with no other text. It must match this JSON Schema: ${JSON.stringify(schema)}`;
 }
 
 /** Providers enforce only schemas of an object; any other is asked for in the prompt alone. */
-export function formatOf({ schema }: UserSchema): ModelCall['format'] {
+export function formatOf({ schema }: Pick<UserSchema, 'schema'>): ModelCall['format'] {
   return schema.type === 'object' ? { name: 'reply', schema } : undefined;
 }
 

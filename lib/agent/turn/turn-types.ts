@@ -2,6 +2,8 @@ import type { Json } from '../../common/json';
 import type { CallUsage, EventBody } from '../../memory/events/event-types';
 import type { Caller } from '../../memory/memory-ref';
 import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
+import type { Attachment } from '../attachments/attachment';
+import type { BroughtConversation } from './brought/brought-types';
 
 /** What a flow sees as `msg.agent`. */
 export interface RunInfo extends Caller {
@@ -15,6 +17,8 @@ export interface RunInfo extends Caller {
   model?: string;
   finishReason?: string;
   warnings: string[];
+  /** What was said in the message's audio. */
+  transcript?: string;
 }
 
 /** How a turn arrived. Unlike its message, this is not kept across a pause. */
@@ -28,6 +32,8 @@ export interface Arrival {
   /** An orchestrator's call, which always waits for the session and is never pushed out of its line. */
   isSubAgentCall?: boolean;
   onText?: (piece: string, run: RunInfo) => void;
+  /** Set when a chat client sends its own history and tools. */
+  brought?: BroughtConversation;
 }
 
 export interface TurnMessage {
@@ -39,6 +45,10 @@ export interface TurnMessage {
   quiet?: boolean;
   /** Set when an orchestrator calls this agent. */
   callerRunId?: string;
+}
+
+export interface SubmittedMessage extends TurnMessage {
+  attachments?: Attachment[];
 }
 
 export interface ToolCall {
@@ -65,6 +75,12 @@ export interface RunState extends TurnMessage {
   model?: string;
   finishReason?: string;
   warnings?: string[];
+  /** What was said in the message's audio. */
+  spoken?: string;
+  /** The message had images or documents, which a pause does not keep. */
+  hadFiles?: true;
+  /** A chat client has a stored turn answered again. Its message and reply are not stored a second time. */
+  isRepeat?: true;
   /** The events that make up the run's messages so far. */
   transcript: EventBody[];
   /** The results of flow tools and sub-agents, which the graph may learn from. */
@@ -74,6 +90,9 @@ export interface RunState extends TurnMessage {
 
 export type Answers = ReadonlyMap<string, ReviewAnswer>;
 
-export type TurnResult = { run: RunInfo; quiet: boolean } & (
-  { status: 'replied'; output: Json } | { status: 'paused'; reviews: ReviewRequest[]; state: RunState }
-);
+export type TurnResult = { run: RunInfo; quiet: boolean } &
+  /** With `calls`, the client's own tools are to run, and the turn goes on when it sends their results. */
+  (
+    | { status: 'replied'; output: Json; calls?: ToolCall[] }
+    | { status: 'paused'; reviews: ReviewRequest[]; state: RunState }
+  );

@@ -9,10 +9,12 @@ import type { ModelPart } from '../../memory/events/event-types';
 import type { ReviewRequest } from '../../memory/reviews/reviews';
 import type { ModelAnswer } from '../../model/model-types';
 import { type AgentHandle, conversationWith } from '../agent-handle';
+import { withoutFiles } from '../prompt/shown-files';
 import type { Toolbox } from '../tools/offered-tool';
 import { resumeCalls, runCalls, storableInput } from '../tools/tool-step';
 import { toolboxOf } from '../tools/toolbox';
 import { askModel, type Step, type TurnSetup } from './ask-model';
+import { besideBrought } from './brought/brought-tools';
 import { correctionRequest, parseReply } from './structured-reply';
 import type { Answers, ToolCall, TurnResult } from './turn-types';
 
@@ -21,12 +23,19 @@ type StepAnswer = ModelAnswer & { calls: ToolCall[]; isMarkup: boolean };
 const MARKUP_WARNING =
   'The model wrote a tool call as text, which its server did not recognise, so it was asked again without tools. Choose a model and a chat template that support tool calls.';
 
+const NOT_HANDED_OVER = 'The call did not run, because another call had to wait for a review.';
+
 /** The loop of one turn: ask the model, run its tools, ask again, until it answers or must wait for a person. */
 export class Turn {
+  /** The steps that a chat client's earlier requests made. Each request has `maxIterations` of its own. */
+  private readonly stepsBefore: number;
+
   constructor(
     private readonly agent: AgentHandle,
     private readonly setup: TurnSetup,
-  ) {}
+  ) {
+    this.stepsBefore = setup.brought ? setup.journal.state.iterations : 0;
+  }
 
   /** With `answers`, it first goes on with the calls that waited for them. */
   async run(answers?: Answers): Promise<TurnResult> {
@@ -37,11 +46,13 @@ export class Turn {
     let saidWhileWriting = '';
     let wroteMarkup = false;
     while (reviews.length === 0) {
-      if (state.iterations > 0) await setup.supply.refresh('tools', setup.visibleRunIds);
-      const isLast = wroteMarkup || state.iterations + 1 >= maxIterations;
+      if (state.iterations > this.stepsBefore) await setup.supply.refresh('tools', setup.visibleRunIds);
+      const isLast = wroteMarkup || state.iterations - this.stepsBefore + 1 >= maxIterations;
       const all = this.toolbox();
       const toolbox: Toolbox = isLast ? new Map() : all;
-      const answer = await this.ask({ toolbox, withheld: isLast ? [...all.keys()] : [], correction: [] }, isLast);
+      const broughtTools = (!wroteMarkup && setup.brought?.tools) || [];
+      const withheld = isLast ? [...all.keys()] : [];
+      const answer = await this.ask({ toolbox, broughtTools, withheld, correction: [] }, isLast);
       if (answer.isMarkup && answer.calls.length === 0) {
         if (isLast) throw this.noAnswerError(answer, isLast);
         setup.journal.warn(MARKUP_WARNING);
@@ -51,16 +62,28 @@ export class Turn {
       // Some models answer while they note a fact, and then have nothing to add.
       if (answer.calls.length === 0) return this.reply({ ...answer, text: answer.text || saidWhileWriting }, isLast);
       saidWhileWriting = answer.calls.every(({ tool }) => tool === 'memory_write') ? answer.text : '';
-      reviews = await runCalls(answer.calls, toolbox, setup);
+      const theirs = answer.calls.filter(({ tool }) => broughtTools.some(({ name }) => name === tool));
+      const own = answer.calls.filter((call) => !theirs.includes(call));
+      reviews = await runCalls(own, toolbox, setup);
+      if (theirs.length > 0 && reviews.length === 0) return this.handOver(answer.text, theirs);
+      for (const { step, callId, tool } of theirs)
+        setup.journal.add({
+          method: 'tool.response',
+          content: { step, callId, tool, output: NOT_HANDED_OVER, failed: true },
+        });
     }
     return this.pause(reviews);
   }
 
   private toolbox(): Toolbox {
-    return toolboxOf(this.agent, this.setup.journal.state.caller, (message) => this.setup.journal.warn(message));
+    const { journal, brought } = this.setup;
+    return besideBrought(
+      toolboxOf(this.agent, journal.state.caller, (message) => journal.warn(message)),
+      brought,
+    );
   }
 
-  /** `isFinal` ignores any tool call. */
+  /** `isFinal` ignores any call of the agent's own tools. */
   private async ask(asked: Step, isFinal: boolean): Promise<StepAnswer> {
     const { settings } = this.agent;
     const { journal } = this.setup;
@@ -80,7 +103,7 @@ export class Turn {
       part.type === 'tool-call' ? { ...part, input: storableInput(part.input) } : part,
     );
     const calls = parts.flatMap((part) =>
-      part.type === 'tool-call' && !isFinal
+      part.type === 'tool-call' && (!isFinal || asked.broughtTools.some(({ name }) => name === part.toolName))
         ? [{ step, callId: part.toolCallId, tool: part.toolName, input: part.input }]
         : [],
     );
@@ -96,7 +119,7 @@ export class Turn {
         durationMs,
         memory: supplied,
         ...(calls.length > 0 && { parts }),
-        ...(isTraced && { prompt: { system, messages: messages as Json[] } }),
+        ...(isTraced && { prompt: { system, messages: withoutFiles(messages) as Json[] } }),
       },
     });
     return { ...answer, calls, isMarkup };
@@ -132,7 +155,7 @@ export class Turn {
         { role: 'assistant', content: answer.text },
         { role: 'user', content: correctionRequest(parsed.problem) },
       ];
-      const corrected = await this.ask({ toolbox: new Map(), withheld: [], correction }, true);
+      const corrected = await this.ask({ toolbox: new Map(), broughtTools: [], withheld: [], correction }, true);
       parsed = parseReply(corrected.text, schema);
     }
     if ('value' in parsed) return { output: parsed.value, text: JSON.stringify(parsed.value) };
@@ -156,12 +179,20 @@ export class Turn {
       reply: text,
       learnFromReplies,
     };
-    const jobs = extractionJobs(this.agent, caller, runId, learnt);
-    const windowTurns = this.agent.model.promptCache ? this.setup.history.length : undefined;
+    const jobs = journal.state.isRepeat ? [] : extractionJobs(this.agent, caller, runId, learnt);
+    const windowTurns = this.agent.model.promptCache && !this.setup.brought ? this.setup.history.length : undefined;
     signal.throwIfAborted();
     journal.add({ method: 'agent.response', content: { text, iterations, usage, windowTurns } });
     await journal.end({ followUp: { jobs, keepVerbatim: context === 'summary' ? contextSize : undefined } });
     return { status: 'replied', output, run: journal.info, quiet };
+  }
+
+  /** The turn is stored as far as it came. It is no part of history until the client sends the results. */
+  private async handOver(text: string, calls: ToolCall[]): Promise<TurnResult> {
+    const { journal, signal } = this.setup;
+    signal.throwIfAborted();
+    await journal.end({});
+    return { status: 'replied', output: text, calls, run: journal.info, quiet: true };
   }
 
   private async pause(reviews: ReviewRequest[]): Promise<TurnResult> {

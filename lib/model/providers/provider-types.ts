@@ -9,7 +9,10 @@ export type SdkOptions = Parameters<SdkModel['doGenerate']>[0];
 export type Prompt = SdkOptions['prompt'];
 export type PromptMessage = Prompt[number];
 
-export interface ProviderCall extends Pick<ModelCall, 'format' | 'signal' | 'onText' | 'stableMessages'> {
+export interface ProviderCall extends Pick<
+  ModelCall,
+  'format' | 'signal' | 'onText' | 'stableMessages' | 'mustCallTool'
+> {
   /** The system message, if there is one, and then the call's messages. */
   prompt: Prompt;
   tools: NonNullable<ModelCall['tools']>;

@@ -32,7 +32,7 @@ function optionsOf({ settings, call, providerOptions, strictTools: strict }: Sdk
         strict,
         inputSchema: schema,
       })),
-      toolChoice: { type: 'auto' },
+      toolChoice: { type: call.mustCallTool ? 'required' : 'auto' },
     }),
     responseFormat: format && { type: 'json', ...format },
     temperature: settings.temperature,
