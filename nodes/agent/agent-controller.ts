@@ -74,6 +74,9 @@ export class AgentController {
       },
     });
     node.status({});
+    const showTrouble = (): void => this.status.setTrouble(memory.client.trouble);
+    node.on('close', memory.client.onTrouble(showTrouble));
+    showTrouble();
     this.agent.reviews.watchOpen((isOpen) => this.status.setReviewOpen(isOpen));
     memory.client
       .call('ping', { memory: settings.memory })

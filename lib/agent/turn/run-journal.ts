@@ -29,6 +29,7 @@ export class RunJournal {
     readonly lease: Lease,
     /** The run has a stored pause, which its first commit ends. */
     private unpause: boolean,
+    private readonly signal: AbortSignal,
   ) {}
 
   get info(): RunInfo {
@@ -73,7 +74,7 @@ export class RunJournal {
   }
 
   commit(): Promise<void> {
-    return this.write((commit) => this.agent.client.call('continueTurn', commit));
+    return this.write((commit) => this.agent.client.callPatiently('continueTurn', commit, this.signal));
   }
 
   async end(ending: { followUp?: FollowUp; pause?: Pause }): Promise<void> {
@@ -103,10 +104,10 @@ export class RunJournal {
   /** One commit at a time, so that the results of parallel tools keep the log in order. */
   private write<T>(send: (commit: TurnCommit) => Promise<T>): Promise<T> {
     const result = this.writing.then(async () => {
-      const { caller, runId } = this.state;
+      const { caller, runId, forgetsItself } = this.state;
       const events = [...this.pending];
       const { lease, unpause } = this;
-      const value = await send({ ...conversationWith(this.agent, caller), runId, lease, events, unpause });
+      const value = await send({ ...conversationWith(this.agent, caller), runId, lease, events, unpause, forgetsItself });
       this.pending = this.pending.slice(events.length);
       this.unpause = false;
       return value;

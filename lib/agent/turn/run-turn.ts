@@ -56,7 +56,7 @@ export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<Tur
   if (brought) query.sources = query.sources.filter((source) => source !== 'summary');
   const first = brought ? { ...query, sources: [], history: { messages: 0, chars: 0 } } : query;
   const { lease, loaded: stored } = await takeSession(agent.client, first, start.patienceMs, signal);
-  const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId);
+  const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId, signal);
   try {
     if (!brought) openJournal(journal, answers);
     const { loaded, history } = brought

@@ -81,6 +81,8 @@ export interface RunState extends TurnMessage {
   hadFiles?: true;
   /** A chat client has a stored turn answered again. Its message and reply are not stored a second time. */
   isRepeat?: true;
+  /** Set by memory_forget: nothing more of the turn is stored. */
+  forgetsItself?: boolean;
   /** The events that make up the run's messages so far. */
   transcript: EventBody[];
   /** The results of flow tools and sub-agents, which the graph may learn from. */

@@ -4,6 +4,7 @@ import type { Json } from '../../common/json';
 import { LIMITS } from '../../common/limits';
 import { cutWithMarker } from '../../common/text';
 import { extractionJobs } from '../../jobs/learning/extraction-jobs';
+import { mcpToolsReady } from '../../mcp/client/offer-tools';
 import { readsGroups } from '../../memory/audience';
 import type { ModelPart } from '../../memory/events/event-types';
 import type { ReviewRequest } from '../../memory/reviews/reviews';
@@ -42,13 +43,13 @@ export class Turn {
     const { setup } = this;
     const { state } = setup.journal;
     const { maxIterations } = this.agent.settings;
-    let reviews = answers ? await resumeCalls(state, answers, this.toolbox(), setup) : [];
+    let reviews = answers ? await resumeCalls(state, answers, await this.toolbox(), setup) : [];
     let saidWhileWriting = '';
     let wroteMarkup = false;
     while (reviews.length === 0) {
       if (state.iterations > this.stepsBefore) await setup.supply.refresh('tools', setup.visibleRunIds);
       const isLast = wroteMarkup || state.iterations - this.stepsBefore + 1 >= maxIterations;
-      const all = this.toolbox();
+      const all = await this.toolbox();
       const toolbox: Toolbox = isLast ? new Map() : all;
       const broughtTools = (!wroteMarkup && setup.brought?.tools) || [];
       const withheld = isLast ? [...all.keys()] : [];
@@ -75,8 +76,9 @@ export class Turn {
     return this.pause(reviews);
   }
 
-  private toolbox(): Toolbox {
-    const { journal, brought } = this.setup;
+  private async toolbox(): Promise<Toolbox> {
+    const { journal, brought, signal } = this.setup;
+    await mcpToolsReady(this.agent, signal);
     return besideBrought(
       toolboxOf(this.agent, journal.state.caller, (message) => journal.warn(message)),
       brought,
