@@ -1,6 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { AgentError } from '../common/agent-error';
 
+export class MalformedJsonError extends AgentError {}
+
 function tooLarge(limit: number): AgentError {
   const megabytes = Math.round(limit / 2 ** 20);
   return new AgentError(
@@ -21,6 +23,6 @@ export async function readJson(request: IncomingMessage, limit: number): Promise
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the body.
-    throw new AgentError('invalid-input', "The request's body is not valid JSON.");
+    throw new MalformedJsonError('invalid-input', "The request's body is not valid JSON.");
   }
 }

@@ -5,6 +5,8 @@ import { localDay } from '../../common/local-day';
 import { distinctFamilyOf } from '../../deployment/family';
 import type { AgentHandle } from '../agent-handle';
 
+export class TokenLimitError extends AgentError {}
+
 /** Refuses a turn whose user, or with no user whose session, has used up today's tokens. */
 export async function checkTokenLimit(agent: AgentHandle, caller: Caller): Promise<void> {
   const { tokenLimit } = agent.settings;
@@ -15,7 +17,7 @@ export async function checkTokenLimit(agent: AgentHandle, caller: Caller): Promi
     used += await client.call('tokensUsed', { agentId: settings.memory.agentId, caller, day });
   }
   if (used < tokenLimit) return;
-  throw new AgentError(
+  throw new TokenLimitError(
     'limit-exceeded',
     `This ${caller.userId === null ? 'session' : 'user'} has used ${formatCount(used)} tokens today; the limit (tokenLimit) is ${formatCount(tokenLimit)}. It starts afresh at midnight.`,
   );

@@ -1,0 +1,59 @@
+import { TokenLimitError } from '../agent/scheduling/token-limit';
+import { type ErrorCode, toAgentError } from '../common/agent-error';
+import { MalformedJsonError } from './read-json';
+
+const STATUS_BY_CODE: Record<ErrorCode, number> = {
+  'invalid-input': 400,
+  'session-required': 400,
+  'user-required': 400,
+  'secret-refused': 400,
+  'review-not-found': 404,
+  'limit-exceeded': 413,
+  busy: 429,
+  'internal-error': 500,
+  'model-error': 502,
+  'max-iterations': 502,
+  'invalid-config': 503,
+  'storage-error': 503,
+  interrupted: 503,
+  timeout: 504,
+};
+
+/** What a key's holder is told in place of a message that is meant for a flow's author. */
+const WORDING: Partial<Record<ErrorCode, string>> = {
+  'user-required': 'This agent keeps a memory for each user. Use a user\'s key, or name the user in X-User-Id or "user".',
+  'storage-error': "The agent's memory cannot be reached. Node-RED's log says why.",
+  'internal-error': "The request failed unexpectedly. Node-RED's log says why.",
+};
+
+/** A request that is answered with an error. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+
+  static of(thrown: unknown): Refusal {
+    if (thrown instanceof Refusal) return thrown;
+    if (thrown instanceof TokenLimitError) return new Refusal(429, 'insufficient_quota', thrown.message);
+    if (thrown instanceof MalformedJsonError) return new Refusal(400, 'invalid_json', thrown.message);
+    const { code, message } = toAgentError(thrown);
+    return new Refusal(STATUS_BY_CODE[code], code, WORDING[code] ?? message);
+  }
+
+  get asOpenAi(): object {
+    const { status, code, message } = this;
+    const limit = code === 'insufficient_quota' ? code : 'rate_limit_error';
+    const type = status >= 500 ? 'server_error' : status === 429 ? limit : 'invalid_request_error';
+    return { error: { message, type, param: code === 'model_not_found' ? 'model' : null, code } };
+  }
+
+  get asJsonRpc(): object {
+    const code = this.code === 'invalid_json' ? -32_700 : this.status >= 500 ? -32_603 : -32_600;
+    return { jsonrpc: '2.0', id: null, error: { code, message: this.message } };
+  }
+}
