@@ -74,7 +74,8 @@ export class Endpoint {
   private async serve(route: Route, request: Request, response: ServerResponse, signal: AbortSignal): Promise<void> {
     const holder = this.options.keys.holderOf(request.headers.authorization);
     if (!holder) {
-      const message = 'The key is missing or not known. Send one of the endpoint\'s keys as "Authorization: Bearer <key>".';
+      const message =
+        'The key is missing or not known. Send one of the endpoint\'s keys as "Authorization: Bearer <key>".';
       throw new Refusal(401, 'invalid_api_key', message, { 'www-authenticate': 'Bearer' });
     }
     if (route.method && route.method !== request.method)

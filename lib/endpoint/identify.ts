@@ -30,7 +30,7 @@ function confined(agent: AgentHandle, caller: Caller, userId: string): Caller {
   const { memory, graphScope, graphEnabled } = agent.settings;
   if (graphEnabled && graphScopeOf({ scope: memory.scope, graphScope }) === 'agent') {
     agent.warn(
-      "An endpoint has keys for single users, but this agent's graph is one for all: what one user teaches it, the others are told. Give its memory User scope, and graphScope \"auto\".",
+      'An endpoint has keys for single users, but this agent\'s graph is one for all: what one user teaches it, the others are told. Give its memory User scope, and graphScope "auto".',
     );
   }
   if (ownerOfSession(caller.sessionId) === userId || !sharesSessions(agent, caller)) return caller;
@@ -40,7 +40,12 @@ function confined(agent: AgentHandle, caller: Caller, userId: string): Caller {
 }
 
 /** Who is asking. `named` is the body's `user`. A user's key is that user, whatever the request says. */
-export function identify(agent: AgentHandle, holder: KeyHolder, headers: IncomingHttpHeaders, named: unknown): Identity {
+export function identify(
+  agent: AgentHandle,
+  holder: KeyHolder,
+  headers: IncomingHttpHeaders,
+  named: unknown,
+): Identity {
   const userId =
     holder.userId ??
     parseUserId('X-User-Id', headerIn(headers, 'x-user-id')) ??

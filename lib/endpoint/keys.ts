@@ -33,7 +33,8 @@ function listIn(credential: unknown): unknown[] {
 function entryOf(entry: unknown, index: number): KeyHolder & { key: string } {
   const place = `has an entry, number ${index + 1},`;
   const { key, userId: given, ...others } = isRecord(entry) ? entry : { key: undefined, userId: undefined };
-  if (typeof key !== 'string' || !/^[!-~]+$/.test(key)) throw invalid(`${place} with no key, or one with spaces or accents`);
+  if (typeof key !== 'string' || !/^[!-~]+$/.test(key))
+    throw invalid(`${place} with no key, or one with spaces or accents`);
   // A misspelt or blank user would otherwise make a key that reaches every user.
   if (Object.keys(others).length > 0) throw invalid(`${place} with more than "key" and "userId"`);
   const userId = parseUserId('The user id of a key', given);

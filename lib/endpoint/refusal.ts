@@ -21,7 +21,8 @@ const STATUS_BY_CODE: Record<ErrorCode, number> = {
 
 /** What a key's holder is told in place of a message that is meant for a flow's author. */
 const WORDING: Partial<Record<ErrorCode, string>> = {
-  'user-required': 'This agent keeps a memory for each user. Use a user\'s key, or name the user in X-User-Id or "user".',
+  'user-required':
+    'This agent keeps a memory for each user. Use a user\'s key, or name the user in X-User-Id or "user".',
   'storage-error': "The agent's memory cannot be reached. Node-RED's log says why.",
   'internal-error': "The request failed unexpectedly. Node-RED's log says why.",
 };

@@ -23,7 +23,10 @@ const ONE_MODEL = '/v1/models/';
 function chatRouteAt(path: string): Omit<Route, 'protocol'> | undefined {
   if (path === '/v1/chat/completions') return { method: 'POST', serve: serveChat };
   if (path === '/v1/models')
-    return { method: 'GET', serve: ({ agent, response }) => sendJson(response, 200, { object: 'list', data: modelsOf(agent) }) };
+    return {
+      method: 'GET',
+      serve: ({ agent, response }) => sendJson(response, 200, { object: 'list', data: modelsOf(agent) }),
+    };
   if (!path.startsWith(ONE_MODEL)) return undefined;
   const name = unescape(path.slice(ONE_MODEL.length));
   return { method: 'GET', serve: ({ agent, response }) => sendJson(response, 200, findModel(agent, name)) };

@@ -16,7 +16,11 @@ const NO_SPEECH = /\[BLANK_AUDIO\]/g;
 export async function transcribe(model: Model, recording: Recording, options: PostOptions): Promise<string> {
   const form = new FormData();
   form.set('model', model.name);
-  form.set('file', new Blob([new Uint8Array(recording.bytes)], { type: recording.mediaType }), `audio.${recording.extension}`);
+  form.set(
+    'file',
+    new Blob([new Uint8Array(recording.bytes)], { type: recording.mediaType }),
+    `audio.${recording.extension}`,
+  );
   const answer = await model.post('/audio/transcriptions', form, options);
   if (!isRecord(answer) || typeof answer.text !== 'string')
     throw badAnswer(model, 'no transcript', 'a transcription model');

@@ -12,13 +12,23 @@ import { ENDPOINT_PROPERTIES, plainPath } from './properties';
 
 type EndpointNode = Node<{ keys?: string }>;
 
-function open(RED: NodeAPI, node: EndpointNode, config: ConfigReader<typeof ENDPOINT_PROPERTIES>, mounts: Mounts): void {
-  const { httpNodeRoot, httpNodeAuth } = RED.settings as { httpNodeRoot?: string | false; httpNodeAuth?: { user?: string } };
-  if (httpNodeRoot === false) throw invalidConfig('Node-RED serves no HTTP for flows: httpNodeRoot is false in settings.js.');
+function open(
+  RED: NodeAPI,
+  node: EndpointNode,
+  config: ConfigReader<typeof ENDPOINT_PROPERTIES>,
+  mounts: Mounts,
+): void {
+  const { httpNodeRoot, httpNodeAuth } = RED.settings as {
+    httpNodeRoot?: string | false;
+    httpNodeAuth?: { user?: string };
+  };
+  if (httpNodeRoot === false)
+    throw invalidConfig('Node-RED serves no HTTP for flows: httpNodeRoot is false in settings.js.');
   const [agentId] = config.ids('agent');
   if (!agentId) throw invalidConfig('"agent" is blank. Choose the agent that this endpoint serves.');
   const path = plainPath(config.text('path'));
-  if (path === undefined) throw invalidConfig('"path" must be a plain path, such as /agent: letters, digits, "-" and "/".');
+  if (path === undefined)
+    throw invalidConfig('"path" must be a plain path, such as /agent: letters, digits, "-" and "/".');
   const keys = new Keys(node.credentials?.keys);
 
   const findAgent = async (signal: AbortSignal): Promise<Agent> => {
@@ -27,7 +37,8 @@ function open(RED: NodeAPI, node: EndpointNode, config: ConfigReader<typeof ENDP
     if (agent) return agent;
     throw invalidConfig("The endpoint's agent is not running. Enable or mend it, or choose another in the endpoint.");
   };
-  const onFailure = (error: AgentError): void => node.error(error instanceof InternalError ? error.stack : error.message);
+  const onFailure = (error: AgentError): void =>
+    node.error(error instanceof InternalError ? error.stack : error.message);
   const endpoint = new Endpoint({ keys, chat: config.flag('chat'), mcp: config.choice('mcp'), findAgent, onFailure });
   const unmount = mounts.add(path, endpoint);
   node.on('close', () => {

@@ -54,6 +54,11 @@ export class Mounts {
       this.handlerAt(originalUrl.split('?')[0] ?? '', root) ? next('router') : next();
     admin.use(leave);
     const { stack } = admin._router ?? (admin as ExpressInternals).router;
-    stack.unshift(...stack.splice(stack.findIndex(({ handle }) => handle === leave), 1));
+    stack.unshift(
+      ...stack.splice(
+        stack.findIndex(({ handle }) => handle === leave),
+        1,
+      ),
+    );
   }
 }

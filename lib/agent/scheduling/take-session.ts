@@ -20,7 +20,11 @@ export async function takeSession(
   try {
     for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 1.5, LONGEST_WAIT_MS)) {
       signal.throwIfAborted();
-      const begun: Awaited<ReturnType<typeof client.call<'beginTurn'>>> = await client.callPatiently('beginTurn', { ...query, nextInLine }, signal);
+      const begun: Awaited<ReturnType<typeof client.call<'beginTurn'>>> = await client.callPatiently(
+        'beginTurn',
+        { ...query, nextInLine },
+        signal,
+      );
       if ('lease' in begun) return begun;
       nextInLine = begun.nextInLine;
       if (performance.now() >= deadline) throw sessionBusy();

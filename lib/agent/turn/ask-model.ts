@@ -6,7 +6,8 @@ import { ModelError } from '../../model/model-error';
 import type { ModelAnswer, ModelCall, ToolDefinition } from '../../model/model-types';
 import type { AgentHandle } from '../agent-handle';
 import type { ShownFile } from '../attachments/attachment';
-import { composePrompt, type Prompt } from '../prompt/compose-prompt';
+import { withSnapshot } from '../prompt/cache/snapshot';
+import { composePrompt, type Prompt, type PromptParts } from '../prompt/compose-prompt';
 import { openedWith, type ReplayedTurn, replayTurn } from '../prompt/replay';
 import { checkDocumentsFit, withFiles } from '../prompt/shown-files';
 import { MemorySupply } from '../prompt/supply-memory';
@@ -77,7 +78,7 @@ async function fittedPrompt(
   const replySchema = replySchemaOf(agent, setup);
   checkDocumentsFit(files, maxChars - instruction.length, model.limitRemedy);
   for (;;) {
-    const prompt = composePrompt({
+    const parts: PromptParts = {
       instruction: joinTexts([
         instruction,
         replySchema ? schemaInstruction(replySchema) : '',
@@ -90,9 +91,12 @@ async function fittedPrompt(
       maxChars,
       remedy: model.limitRemedy,
       cache: model.promptCache ? { startRunId } : undefined,
-    });
+    };
+    const prompt = composePrompt(parts);
     for (const warning of prompt.warnings) journal.warn(warning);
-    if (prompt.turns === setup.history.length) return prompt;
+    const query = { ...supply.query, visibleRunIds: setup.visibleRunIds };
+    if (prompt.turns === setup.history.length)
+      return withSnapshot(prompt, parts, { agent, runId: journal.state.runId, query });
     await keepLatestTurns(setup, prompt.turns);
   }
 }

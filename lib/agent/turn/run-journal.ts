@@ -107,7 +107,14 @@ export class RunJournal {
       const { caller, runId, forgetsItself } = this.state;
       const events = [...this.pending];
       const { lease, unpause } = this;
-      const value = await send({ ...conversationWith(this.agent, caller), runId, lease, events, unpause, forgetsItself });
+      const value = await send({
+        ...conversationWith(this.agent, caller),
+        runId,
+        lease,
+        events,
+        unpause,
+        forgetsItself,
+      });
       this.pending = this.pending.slice(events.length);
       this.unpause = false;
       return value;

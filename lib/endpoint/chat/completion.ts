@@ -65,7 +65,13 @@ export class Completion {
       const message = { role: 'assistant', content: text || null, refusal: null };
       const choice = { index: 0, message: { ...message, ...(calls.length > 0 && { tool_calls: toolCalls }) } };
       const choices = [{ ...choice, logprobs: null, finish_reason: reason }];
-      return sendJson(this.response, 200, { ...this.head, object: 'chat.completion', choices, usage: usageOf(usage), agent });
+      return sendJson(this.response, 200, {
+        ...this.head,
+        object: 'chat.completion',
+        choices,
+        usage: usageOf(usage),
+        agent,
+      });
     }
     if (text && !wasStreamed) this.write(this.hasText ? `\n\n${text}` : text);
     // One call in each chunk: Home Assistant reads only the first.

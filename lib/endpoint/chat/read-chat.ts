@@ -17,13 +17,11 @@ function schemaOf(what: string, given: object | null | undefined): JsonObject {
 }
 
 function toolsOf({ tools, tool_choice: choice }: ChatRequest): Pick<BroughtConversation, 'tools' | 'mustCallTool'> {
-  const all = (tools ?? []).map(
-    ({ function: { name, description, parameters } }): ToolDefinition => ({
-      name,
-      description: description ?? '',
-      schema: { properties: {}, ...schemaOf(`The parameters of "${name}"`, parameters) },
-    }),
-  );
+  const all = (tools ?? []).map(({ function: { name, description, parameters } }): ToolDefinition => ({
+    name,
+    description: description ?? '',
+    schema: { properties: {}, ...schemaOf(`The parameters of "${name}"`, parameters) },
+  }));
   if (new Set(all.map(({ name }) => name)).size < all.length)
     throw new AgentError('invalid-input', 'Two of the tools have the same name.');
   checkLength('The list of tools', JSON.stringify(all), LIMITS.messageChars);

@@ -57,14 +57,12 @@ function argumentsOf(written: unknown): Json {
 
 function callEvent(message: ChatMessage, step: number): EventBody {
   const text = textOf(message);
-  const calls = (message.tool_calls ?? []).map(
-    ({ id, function: called }): ModelPart => ({
-      type: 'tool-call',
-      toolCallId: id,
-      toolName: called.name,
-      input: argumentsOf(called.arguments),
-    }),
-  );
+  const calls = (message.tool_calls ?? []).map(({ id, function: called }): ModelPart => ({
+    type: 'tool-call',
+    toolCallId: id,
+    toolName: called.name,
+    input: argumentsOf(called.arguments),
+  }));
   const parts: ModelPart[] = text.trim() ? [{ type: 'text', text }, ...calls] : calls;
   return { method: 'model.call', content: { purpose: 'turn', model: '', usage: NO_USAGE, durationMs: 0, step, parts } };
 }
@@ -90,7 +88,8 @@ export function readMessages(messages: ChatMessage[], userId: string | null): Re
     if (role === 'system' || role === 'developer') instructions.push(onlyTextOf(message, index));
     else if (role === 'tool') {
       const tool = open.calls.get(callId ?? '');
-      if (!callId || tool === undefined) throw invalid(index, 'answers no tool call of the assistant message before it');
+      if (!callId || tool === undefined)
+        throw invalid(index, 'answers no tool call of the assistant message before it');
       open.calls.delete(callId);
       const output = cutWithMarker(onlyTextOf(message, index), LIMITS.toolResultChars);
       add({ method: 'tool.response', content: { step: open.step, callId, tool, output } });

@@ -25,7 +25,10 @@ export interface ChatRequest {
 
 const optional = (type: string, rules: object = {}): object => ({ type: [type, 'null'], ...rules });
 const fields = (required: string[], properties: object): object => ({ required, properties });
-const object = (required: string[], properties: object): object => ({ type: 'object', ...fields(required, properties) });
+const object = (required: string[], properties: object): object => ({
+  type: 'object',
+  ...fields(required, properties),
+});
 
 const CALL = object(['id', 'function'], {
   id: { type: 'string', minLength: 1, maxLength: 256 },
