@@ -10,7 +10,7 @@ import { deployment, followDeploys } from '../deployment';
 import { Mounts } from './mount';
 import { ENDPOINT_PROPERTIES, plainPath } from './properties';
 
-type EndpointNode = Node<{ keys?: string }>;
+type EndpointNode = Node<{ keys: unknown }>;
 
 function open(
   RED: NodeAPI,

@@ -53,7 +53,7 @@ export class Mounts {
     const leave: RequestHandler = ({ originalUrl = '' }, _response, next) =>
       this.handlerAt(originalUrl.split('?')[0] ?? '', root) ? next('router') : next();
     admin.use(leave);
-    const { stack } = admin._router ?? (admin as ExpressInternals).router;
+    const { stack } = (admin as ExpressInternals)._router ?? (admin as ExpressInternals).router;
     stack.unshift(
       ...stack.splice(
         stack.findIndex(({ handle }) => handle === leave),
