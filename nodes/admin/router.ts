@@ -1,6 +1,7 @@
 import type { Request, Response } from 'express';
 import type { NodeAPI } from 'node-red';
 import { AgentError, type ErrorCode, InternalError, messageOf } from '../../lib/common/agent-error';
+import { KEY_ROUTES } from '../agent-endpoint/key-routes';
 import { AGENT_ROUTES } from './agent-routes';
 import { CHAT_ROUTES } from './chat-routes';
 import { EMBEDDING_ROUTES } from './embedding-routes';
@@ -20,6 +21,7 @@ export const ROUTES: Route[] = [
   ...STORE_ROUTES,
   ...MODEL_ROUTES,
   ...MCP_ROUTES,
+  ...KEY_ROUTES,
   ...FACT_ROUTES,
   ...SESSION_ROUTES,
   ...WHY_ROUTES,

@@ -1,5 +1,6 @@
 import type { Operation } from '../protocol';
 import { browseOperations } from './browse-operations';
+import { endpointOperations } from './endpoint-operations';
 import { givenOperations } from './given-operations';
 import { graphOperations } from './graph-operations';
 import { jobOperations } from './job-operations';
@@ -14,6 +15,7 @@ import { turnOperations } from './turn-operations';
 export const operations = {
   ...storeOperations,
   ...turnOperations,
+  ...endpointOperations,
   ...memoryOperations,
   ...jobOperations,
   ...learningOperations,
