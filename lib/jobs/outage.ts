@@ -30,9 +30,9 @@ export class Outage {
 
   onAnswer(): void {
     this.answers += 1;
-    this.pause = null;
     this.lengthMs = 0;
     this.cutShort();
+    if (this.waitMs === 0) this.pause = null;
   }
 
   /** Keeps only the wait that the server asked for. */

@@ -54,6 +54,16 @@ describe('background jobs', () => {
     await clock.until(async () => assert.deepEqual(await linksOf(rig), ['user lives_in Rome']), 10_000);
   });
 
+  it('stay paused for as long as the server asked, though the same model answers a turn', async () => {
+    await rig.reset({ agent: { persistentMemoryEnabled: true } });
+    failWhile(() => tries() === 1, { status: 429, headers: { 'retry-after': '300' } });
+    for (const [index, text] of ['I live in Rome.', 'I work at Acme.'].entries()) {
+      await rig.say(text);
+      assert.deepEqual(await rig.act('flush'), { pending: index + 1, failed: 0 });
+    }
+    await clock.until(async () => assert.equal((await linksOf(rig)).length, 2), 30_000);
+  });
+
   it('blame a job that fails while the model answers others', async () => {
     failWhile((request) => messageIn(request).includes('poison'), { status: 500 });
     await rig.say('This is poison.');
