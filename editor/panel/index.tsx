@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import './panel.css';
 import { t } from './common/messages';
+import { watchTyping } from './common/typed-forms';
 import { Panel } from './shell/panel';
 
 const TAB_ID = 'agent-memory';
@@ -13,6 +14,7 @@ function addPanel(): () => void {
   const root = home.appendChild(Object.assign(document.createElement('div'), { className: 'am-panel', tabIndex: -1 }));
   // The editor listens for its shortcuts on the window.
   for (const event of ['keydown', 'keyup']) root.addEventListener(event, (key) => key.stopPropagation());
+  watchTyping(root);
   RED.actions.add(SHOW_ACTION, showSidebar, { label: t('panel.show') });
   RED.sidebar.addTab({
     id: TAB_ID,

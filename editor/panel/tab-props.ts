@@ -51,6 +51,8 @@ export interface TabProps {
   openTab(tab: TabName, at?: SessionLink): void;
   /** Resolves true when the user agrees. All three are plain text. */
   confirm(question: { title: string; text: string; action: string }): Promise<boolean>;
+  /** Starts every tab afresh, so that none keeps an id or a text of someone forgotten, and shows the report. */
+  onForgotten(report: string): void;
 }
 
 export interface LinkedTabProps {

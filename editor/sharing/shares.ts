@@ -8,6 +8,7 @@ export interface Share {
   peerCanvasNodeId: string;
   permission: 'read' | 'write';
   allowAnonymous?: boolean;
+  documents?: boolean;
 }
 
 export type ShareProblem = 'gone' | 'misplaced' | 'self' | 'permission' | 'storage';

@@ -23,6 +23,25 @@ export const SESSION_ROUTES: Route[] = [
   },
   {
     method: 'get',
+    path: 'agents/:nodeId/groups',
+    permission: 'view',
+    handle({ request }) {
+      const { client, settings } = agentOf(request);
+      return client.call('browseGroups', { memory: settings.memory, ...pageQueryOf(request) });
+    },
+  },
+  {
+    method: 'get',
+    path: 'agents/:nodeId/members',
+    permission: 'view',
+    handle({ request }) {
+      const { client, settings } = agentOf(request);
+      const { sessionId } = namedCaller(request.query);
+      return client.call('browseMembers', { memory: settings.memory, sessionId, ...pageQueryOf(request) });
+    },
+  },
+  {
+    method: 'get',
     path: 'agents/:nodeId/turns',
     permission: 'view',
     handle({ request }) {

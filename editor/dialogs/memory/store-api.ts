@@ -1,5 +1,5 @@
 import { textOf } from '../../canvas/flow-nodes';
-import { translatorFor } from '../../canvas/translator';
+import { request } from '../../panel/common/api';
 
 export type StoreKind = 'facts' | 'events';
 
@@ -16,8 +16,6 @@ export interface StorageDraft {
   url?: string;
 }
 
-const t = translatorFor('agent-storage');
-
 /** What a password input holds while its saved value is unchanged. */
 const UNCHANGED_PASSWORD = '__PWRD__';
 
@@ -32,15 +30,8 @@ export function draftOf(storage: Red.Node | undefined): StorageDraft {
   return { id, engine: textOf(engine), file: textOf(file), url: typedUrl(credentials?.url) };
 }
 
-async function post<Answer>(route: string, body: object): Promise<Answer> {
-  try {
-    const request = { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) };
-    return (await $.ajax(`agent-memory/stores/${route}`, request)) as Answer;
-  } catch (failure) {
-    const { status, responseJSON } = failure as JQuery.jqXHR;
-    if (status === 401 || status === 403) throw new Error(t('error.forbidden'));
-    throw new Error(textOf(responseJSON?.error?.message) || t('error.unreachable'));
-  }
+function post<Answer>(route: string, body: object): Promise<Answer> {
+  return request(`stores/${route}`, { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) });
 }
 
 export function listStores(storage: StorageDraft): Promise<StoreList> {

@@ -7,9 +7,16 @@ function failure(status: number, code: string, message: string): ApiFailure {
   return Object.assign(new Error(message), { status, code });
 }
 
-function failureOf(status: number, body: unknown): ApiFailure {
+/** Node-RED answers a missing permission and an ended sign-in alike. The editor knows what the user was granted. */
+function refusal(status: number, method: string): ApiFailure {
+  const permission = `agent-memory.${method === 'GET' ? 'view' : 'write'}`;
+  if (RED.user.hasPermission(permission)) return failure(status, 'signed-out', t('error.signedOut'));
+  return failure(status, 'forbidden', t('error.forbidden', { permission }));
+}
+
+function failureOf(status: number, body: unknown, method = 'GET'): ApiFailure {
   if (status === 0) return failure(0, 'unreachable', t('error.unreachable'));
-  if (status === 401 || status === 403) return failure(status, 'forbidden', t('error.forbidden'));
+  if (status === 401 || status === 403) return refusal(status, method);
   const { code, message } = (body as { error?: { code?: string; message?: string } } | undefined)?.error ?? {};
   if (code && message) return failure(status, code, message);
   if (status === 413) return failure(status, 'limit-exceeded', t('error.tooLarge'));
@@ -22,7 +29,7 @@ export async function request<T>(path: string, settings: JQuery.AjaxSettings = {
     return (await $.ajax(`agent-memory/${path}`, { dataType: 'json', ...settings })) as T;
   } catch (thrown) {
     const { status, responseJSON } = thrown as JQuery.jqXHR;
-    throw failureOf(status, responseJSON);
+    throw failureOf(status, responseJSON, settings.method);
   }
 }
 

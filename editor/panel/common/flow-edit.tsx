@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useReducer } from 'preact/hooks';
+import { awaitsDeploy } from '../../canvas/deployed-flows';
 import { isLocked } from '../../canvas/flow-nodes';
 import { useEditorEvent } from './editor-events';
 import { t } from './messages';
@@ -30,7 +31,7 @@ export function FlowEdit({ node, children }: { node: Red.Node; children: Compone
         <div class="am-sections">{children}</div>
       </div>
       {readOnly && <Notice>{readOnly}</Notice>}
-      {!readOnly && node.changed && RED.nodes.dirty() && (
+      {!readOnly && awaitsDeploy(node) && (
         <Notice kind="warning">
           <span>{t('flow.undeployed')}</span>
           <Button onClick={() => RED.actions.invoke('core:deploy-flows')}>{t('flow.deploy')}</Button>

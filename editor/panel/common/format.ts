@@ -1,9 +1,21 @@
+import { groupOfSession, ownerOfSession } from '../../../lib/common/ids';
+import type { MemberView } from '../../../lib/memory/browse/browse-types';
 import { t } from './messages';
 
-const OWN_SESSION = /^~user:/;
+/** An id or a key, in quotes if a space at its edge would not be seen. */
+export function exactly(name: string): string {
+  return name === name.trim() ? name : `“${name}”`;
+}
 
 export function sessionLabel(sessionId: string): string {
-  return OWN_SESSION.test(sessionId) ? t('common.ownSession', { user: sessionId.replace(OWN_SESSION, '') }) : sessionId;
+  const [user, group] = [ownerOfSession(sessionId), groupOfSession(sessionId)];
+  if (group !== null) return t('common.group', { group: exactly(group) });
+  return user === undefined ? exactly(sessionId) : t('common.ownSession', { user: exactly(user) });
+}
+
+/** With the id, since two members may share a name. */
+export function memberLabel({ userId, name }: MemberView): string {
+  return name && name !== userId ? `${name} (${userId})` : exactly(userId);
 }
 
 /** The time of day for today, else the date as well. */

@@ -4,6 +4,7 @@ import { t } from '../common/messages';
 import { type Pages, ShowMore, usePages } from '../common/use-pages';
 import { LoadState } from '../common/widgets';
 import type { SessionLink, TabProps } from '../tab-props';
+import type { Source } from './sources';
 import { Turn } from './turn';
 import { useFollowEnd } from './use-follow-end';
 
@@ -20,12 +21,14 @@ interface Props {
   empty: JSX.Element;
   /** The turn to mark. */
   runId?: string;
+  /** By run id, for the turns whose sources are known. */
+  sources?: Record<string, Source[] | undefined>;
   /** What follows the last turn. */
   children?: ComponentChildren;
 }
 
 /** A session's turns, the oldest at the top. */
-export function Conversation({ tab, turns, empty, runId, children }: Props): JSX.Element {
+export function Conversation({ tab, turns, empty, runId, sources, children }: Props): JSX.Element {
   const { data = [] } = turns;
   const scrolling = useFollowEnd(data.at(-1)?.runId, [turns.data, Boolean(children), tab.visible], Boolean(children));
   if (data.length === 0 && !children) return turns.data && !turns.error ? empty : <LoadState of={turns} />;
@@ -36,7 +39,14 @@ export function Conversation({ tab, turns, empty, runId, children }: Props): JSX
         <div class="am-turns">
           <ShowMore of={turns} label={t('turn.earlier')} />
           {data.toReversed().map((turn) => (
-            <Turn key={turn.runId} tab={tab} turn={turn} marked={turn.runId === runId} onAnswered={turns.reload} />
+            <Turn
+              key={turn.runId}
+              tab={tab}
+              turn={turn}
+              marked={turn.runId === runId}
+              sources={sources?.[turn.runId]}
+              onAnswered={turns.reload}
+            />
           ))}
           {children}
         </div>

@@ -92,7 +92,7 @@ function describe({ agentId, method, content }: MemoryEvent): Description {
       return step(
         'share-alt',
         content.graphOf === agentId ? 'merge' : 'sharedMerge',
-        dotted(changes, ifAny('dropped', content.dropped.length)),
+        dotted(changes, ifAny('dropped', content.droppedCount ?? content.dropped.length)),
       );
     }
     case 'graph.error':
@@ -105,7 +105,8 @@ function describe({ agentId, method, content }: MemoryEvent): Description {
 /** One event as a line of a trace. */
 export function describeEvent(event: MemoryEvent): Description {
   const description = describe(event);
-  return { ...description, text: description.text?.slice(0, LINE_CHARS) };
+  const { text = '' } = description;
+  return text.length > LINE_CHARS ? { ...description, text: `${text.slice(0, LINE_CHARS)}…` } : description;
 }
 
 /** All that the event holds. Long texts are shown as they are, not as JSON strings. */

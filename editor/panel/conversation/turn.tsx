@@ -2,12 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TurnView } from '../../../lib/memory/browse/browse-types';
 import type { MemoryEvent } from '../../../lib/memory/events/event-types';
-import { dotted, shortTime } from '../common/format';
+import { dotted, memberLabel, shortTime } from '../common/format';
 import { counted, t } from '../common/messages';
 import { Icon, Notice } from '../common/widgets';
 import type { TabProps } from '../tab-props';
 import { graphChanges } from './describe-event';
 import { Review } from './review';
+import { type Source, Sources } from './sources';
 import { Trace } from './trace';
 
 export function Bubble({ own, speaker, text }: { own?: boolean; speaker?: string | null; text: string }): JSX.Element {
@@ -19,10 +20,14 @@ export function Bubble({ own, speaker, text }: { own?: boolean; speaker?: string
   );
 }
 
+function speakerOf(userId: string | null, name: string | undefined): string | undefined {
+  return userId === null ? name : memberLabel({ userId, name: name ?? null });
+}
+
 function Said({ event }: { event: MemoryEvent }): JSX.Element | null {
   switch (event.method) {
     case 'agent.request':
-      return <Bubble own speaker={event.content.name ?? event.userId} text={event.content.text} />;
+      return <Bubble own speaker={speakerOf(event.userId, event.content.name)} text={event.content.text} />;
     case 'agent.response':
       return <Bubble speaker={event.content.name} text={event.content.text} />;
     case 'agent.warning':
@@ -62,10 +67,11 @@ interface Props {
   tab: TabProps;
   turn: TurnView;
   marked: boolean;
+  sources?: Source[];
   onAnswered(): void;
 }
 
-export function Turn({ tab, turn, marked, onAnswered }: Props): JSX.Element {
+export function Turn({ tab, turn, marked, sources, onAnswered }: Props): JSX.Element {
   const [unfolded, setUnfolded] = useState(false);
   const tokens = turn.events.find((event) => event.method === 'agent.response')?.content.usage?.totalTokens;
   return (
@@ -73,6 +79,7 @@ export function Turn({ tab, turn, marked, onAnswered }: Props): JSX.Element {
       {turn.events.map((event) => (
         <Said key={event.id} event={event} />
       ))}
+      {sources && <Sources sources={sources} />}
       {turn.reviews.map((review) => (
         <Review key={review.id} tab={tab} review={review} onAnswered={onAnswered} />
       ))}

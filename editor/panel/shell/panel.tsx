@@ -1,21 +1,23 @@
 import type { JSX } from 'preact';
-import { useCallback, useMemo, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { useFlowChanges } from '../../sharing/use-flow-changes';
-import { agentApi } from '../common/api';
 import { useEditorEvent } from '../common/editor-events';
 import { t } from '../common/messages';
-import { IconButton } from '../common/widgets';
-import type { SessionLink, TabName, TabProps } from '../tab-props';
+import { typedForms } from '../common/typed-forms';
+import { IconButton, Notice } from '../common/widgets';
+import type { TabName } from '../tab-props';
 import { agentChoices, choicesNamed } from './agent-choices';
+import { AgentPages } from './agent-pages';
 import { AgentPicker } from './agent-picker';
-import { TAB_NAMES, TabBar } from './tab-bar';
-import { TabPage } from './tab-page';
-import { NoAgents, Unavailable } from './unavailable';
+import { TabBar } from './tab-bar';
+import { NoAgents } from './unavailable';
 import { useConfirm } from './use-confirm';
 import { useDeployedAgents } from './use-deployed-agents';
 import { useLargeView } from './use-large-view';
 import { useOnScreen } from './use-on-screen';
-import { useRevisions } from './use-revisions';
+
+/** Those whose buttons are absent without the permission to write. */
+const CHANGING_TABS: TabName[] = ['graph', 'facts', 'documents', 'sessions', 'settings'];
 
 export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar(): void }): JSX.Element {
   useFlowChanges();
@@ -25,12 +27,10 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
   const { deployed, starts } = useDeployedAgents(onScreen && RED.user.hasPermission('agent-memory.view'));
   const [wantedId, setWantedId] = useState<string>();
   const [active, setActive] = useState<TabName>('graph');
-  const [link, setLink] = useState<{ agent: string; tab: TabName; at: SessionLink }>();
+  const [erasures, setErasures] = useState<{ count: number; report?: string }>({ count: 0 });
 
   const choices = agentChoices(deployed.data);
   const chosen = choicesNamed(choices, wantedId)[0] ?? choices[0];
-  const chosenId = chosen?.id ?? '';
-  const agent = chosen?.running;
 
   function follow(id: string): void {
     const named = choicesNamed(choices, id);
@@ -47,20 +47,12 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
     root.focus();
   });
 
-  const api = useMemo(() => agentApi(chosenId), [chosenId]);
-  const { graph, conversation } = useRevisions(agent?.agentId, onScreen);
-  const revisions = useMemo(
-    () => ({ graph: graph + starts, conversation: conversation + starts }),
-    [graph, conversation, starts],
-  );
-  const openTab = useCallback<TabProps['openTab']>(
-    (tab, at) => {
-      setActive(tab);
-      if (at) setLink({ agent: chosenId, tab, at: { ...at } });
-      document.getElementById(`am-tab-${tab}`)?.focus();
-    },
-    [chosenId],
-  );
+  function onForgotten(report: string): void {
+    setErasures(({ count }) => ({ count: count + 1, report }));
+    root.focus();
+  }
+  const dismissReport = (): void => setErasures(({ count }) => ({ count }));
+  useEffect(dismissReport, [chosen?.id, active]);
 
   const resize = (
     <IconButton
@@ -78,7 +70,8 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
     );
   }
   const canWrite = RED.user.hasPermission('agent-memory.write');
-  const tab = agent && { agent, api, revisions, visible: onScreen, large, canWrite, openTab, confirm };
+  const withWork = typedForms(root).map((form) => form.closest('[data-agent]')?.getAttribute('data-agent'));
+  const isViewOnly = !canWrite && chosen.running && CHANGING_TABS.includes(active);
   return (
     <>
       <div class="am-header">
@@ -86,18 +79,27 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
         {resize}
         <TabBar active={active} onOpen={setActive} />
       </div>
-      {TAB_NAMES.map((name) => (
-        <TabPage
-          key={`${name} ${chosenId}`}
-          name={name}
-          active={name === active}
-          onScreen={onScreen}
-          node={chosen.node}
-          tab={tab}
-          link={link?.agent === chosenId && link.tab === name ? link.at : undefined}
-          unavailable={<Unavailable choice={chosen} deployed={deployed} />}
-        />
-      ))}
+      {erasures.report && (
+        <Notice>
+          <span>{erasures.report}</span>
+          <IconButton quiet icon="times" label={t('common.dismiss')} onClick={dismissReport} />
+        </Notice>
+      )}
+      {choices
+        .filter((choice) => choice === chosen || withWork.includes(choice.id))
+        .map((choice) => (
+          <AgentPages
+            key={`${choice.id} ${erasures.count}`}
+            choice={choice}
+            active={choice === chosen ? active : undefined}
+            onScreen={onScreen}
+            deployed={deployed}
+            starts={starts}
+            shared={{ large, canWrite, confirm, onForgotten }}
+            onOpen={setActive}
+          />
+        ))}
+      {isViewOnly && <Notice>{t('state.viewOnly')}</Notice>}
       {confirmDialog}
     </>
   );

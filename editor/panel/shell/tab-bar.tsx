@@ -34,7 +34,7 @@ export function TabBar({ active, onOpen }: { active: TabName; onOpen(tab: TabNam
           type="button"
           role="tab"
           id={`am-tab-${name}`}
-          aria-controls={`am-page-${name}`}
+          aria-controls={name === active ? `am-page-${name}` : undefined}
           aria-selected={name === active}
           aria-label={t(`tab.${name}`)}
           title={t(`tab.${name}`)}

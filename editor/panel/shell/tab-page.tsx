@@ -47,7 +47,7 @@ export function TabPage({ onScreen, ...props }: Props & { onScreen: boolean }): 
       tabIndex={-1}
       class="am-page"
       role="tabpanel"
-      id={`am-page-${name}`}
+      id={active ? `am-page-${name}` : undefined}
       aria-labelledby={`am-tab-${name}`}
       hidden={!active}
     >

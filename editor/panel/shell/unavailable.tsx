@@ -26,7 +26,8 @@ export function Unavailable({ choice, deployed }: { choice: AgentChoice; deploye
   if (!RED.user.hasPermission('agent-memory.view') || deployed.error?.code === 'forbidden') {
     return <Empty icon="lock" title={t('state.forbidden')} text={t('state.forbiddenHelp')} />;
   }
-  if (!deployed.data) return <LoadState of={deployed} />;
+  if (!deployed.data || deployed.error?.code === 'signed-out')
+    return <LoadState of={{ ...deployed, data: undefined }} />;
   const { node, problem } = choice;
   const edit = <Button onClick={() => RED.editor.edit(node)}>{t('state.editAgent')}</Button>;
   if (!node.model || !node.memory) {

@@ -1,35 +1,11 @@
 import type { JSX } from 'preact';
-import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { t } from '../common/messages';
-import { Button } from '../common/widgets';
+import { useCallback, useState } from 'preact/hooks';
+import { Modal } from '../common/modal';
 import type { TabProps } from '../tab-props';
 
 type Question = Parameters<TabProps['confirm']>[0] & { answer(agreed: boolean): void };
 
-function ConfirmDialog({ title, text, action, answer }: Question): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog
-      ref={dialog}
-      class="am-confirm"
-      role="alertdialog"
-      aria-label={title}
-      onClose={(event) => answer(event.currentTarget.returnValue === 'agreed')}
-    >
-      <h3>{title}</h3>
-      <p>{text}</p>
-      <form method="dialog" class="am-actions">
-        <Button type="submit">{t('common.cancel')}</Button>
-        <Button type="submit" value="agreed" primary>
-          {action}
-        </Button>
-      </form>
-    </dialog>
-  );
-}
-
-/** The function that asks, and the dialog to render. Cancel has the focus, and Escape cancels. */
+/** The function that asks, and the dialog to render. */
 export function useConfirm(): [TabProps['confirm'], JSX.Element | undefined] {
   const [question, setQuestion] = useState<Question>();
   const confirm = useCallback<TabProps['confirm']>(
@@ -43,5 +19,10 @@ export function useConfirm(): [TabProps['confirm'], JSX.Element | undefined] {
       }),
     [],
   );
-  return [confirm, question && <ConfirmDialog {...question} />];
+  const dialog = question && (
+    <Modal title={question.title} action={question.action} onAnswer={question.answer}>
+      <p>{question.text}</p>
+    </Modal>
+  );
+  return [confirm, dialog];
 }

@@ -24,16 +24,24 @@ export interface FactOwnerView {
   facts: number;
 }
 
+export interface MemberView {
+  userId: string;
+  /** What they last called themselves in a group. */
+  name: string | null;
+}
+
 export interface FactView {
   key: string;
   kind: string;
   value: unknown;
   updatedAt: string;
+  /** Only in a group: whose it is, or null for everyone's. */
+  member?: MemberView | null;
 }
 
 export interface SessionView {
   sessionId: string;
-  /** Null under Session scope, where everyone in a session shares its history. */
+  /** Null for a group and under Session scope, where everyone shares the history. */
   userId: string | null;
   turns: number;
   time: string;

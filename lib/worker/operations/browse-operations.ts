@@ -1,4 +1,5 @@
-import { browseFactOwners, browseFacts, type FactQuery } from '../../memory/browse/browse-facts';
+import { browseFacts, type FactQuery } from '../../memory/browse/browse-facts';
+import { browseFactOwners, browseGroups, browseMembers } from '../../memory/browse/browse-owners';
 import { browseSessions } from '../../memory/browse/browse-sessions';
 import { browseTrace, browseTurns, type TurnQuery } from '../../memory/browse/browse-turns';
 import type { PageQuery, SearchQuery } from '../../memory/browse/browse-types';
@@ -9,6 +10,12 @@ import type { Storage } from '../../storage/storage';
 export const browseOperations = {
   browseFactOwners: (storage: Storage, request: { memory: MemoryRef } & SearchQuery) =>
     browseFactOwners(storage.db, request.memory, request),
+
+  browseGroups: (storage: Storage, request: { memory: MemoryRef } & SearchQuery) =>
+    browseGroups(storage.db, request.memory, request),
+
+  browseMembers: (storage: Storage, request: { memory: MemoryRef; sessionId: string } & SearchQuery) =>
+    browseMembers(storage.db, request.memory, request),
 
   browseFacts: (storage: Storage, request: Conversation & FactQuery) =>
     browseFacts(storage.db, request.memory, request.audience, request),

@@ -1,59 +1,37 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { callerOf } from '../../../../lib/common/ids';
+import { amongGroups, callerOf } from '../../../../lib/common/ids';
 import { t } from '../../common/messages';
-import { Empty, Field, IconButton } from '../../common/widgets';
-import type { LinkedTabProps, RunningAgent, SessionLink } from '../../tab-props';
+import { Empty } from '../../common/widgets';
+import type { LinkedTabProps } from '../../tab-props';
 import { FactList } from '../facts/fact-list';
-import { factOwner, ownerIdOf } from '../facts/fact-owner';
+import { ownerKey, ownerOf } from '../facts/fact-owner';
 import { ChatThread } from './chat-thread';
-
-/** Trying an agent out must not write into a real conversation by accident. */
-const TRIAL_ID = 'editor';
-
-type Ids = Record<'sessionId' | 'userId', string>;
-
-function idsOf(agent: RunningAgent, link: SessionLink | undefined): Ids {
-  if (!link)
-    return { sessionId: TRIAL_ID, userId: agent.scope === 'user' || agent.graphScope === 'user' ? TRIAL_ID : '' };
-  const owner = /^~user:(.*)/s.exec(link.sessionId)?.[1];
-  return owner ? { sessionId: '', userId: owner } : { sessionId: link.sessionId, userId: link.userId ?? '' };
-}
+import { EMPTY_DRAFT } from './composer';
+import { SpeakerBar, speakerOf } from './speaker';
 
 export function ChatTab({ tab, link }: LinkedTabProps): JSX.Element {
-  const { scope } = tab.agent;
-  const [ids, setIds] = useState(idsOf(tab.agent, link));
-  const [draft, setDraft] = useState('');
-  useEffect(() => link && setIds(idsOf(tab.agent, link)), [link]);
+  const [speaker, setSpeaker] = useState(speakerOf(tab.agent, link));
+  const [draft, setDraft] = useState(EMPTY_DRAFT);
+  useEffect(() => link && setSpeaker(speakerOf(tab.agent, link)), [link]);
   if (!tab.canWrite) return <Empty icon="lock" title={t('chat.forbidden')} text={t('chat.forbiddenHelp')} />;
 
-  const caller = callerOf(ids.sessionId || null, ids.userId || null);
-  const ownerId = ownerIdOf(scope, caller);
-  const idField = (name: keyof Ids, placeholder: string): JSX.Element => (
-    <Field label={t(`chat.${name}`)}>
-      <input
-        maxLength={256}
-        placeholder={placeholder}
-        value={ids[name]}
-        onInput={(event) => setIds({ ...ids, [name]: event.currentTarget.value })}
-      />
-    </Field>
+  const [sessionId, userId, groupId] = [speaker.sessionId, speaker.userId, speaker.groupId].map((id) =>
+    id.trim() ? id : null,
   );
-  const startSession = (): void =>
-    setIds({ ...ids, sessionId: `${TRIAL_ID}-${Math.random().toString(36).slice(2, 7)}` });
+  const caller = amongGroups(callerOf(sessionId ?? null, userId ?? null), groupId ?? null, []);
+  const groups = speaker.groups.split(',').map((id) => id.trim());
+  const ids = groupId ? { groupId, userId, userName: speaker.userName } : { sessionId, userId, groups };
+  const owner = ownerOf(tab.agent.scope, caller);
   return (
     <div class="am-browser">
       <div class="am-chat">
-        <div class="am-toolbar am-chat-ids">
-          {idField('sessionId', t('chat.automatic'))}
-          {idField('userId', t(scope === 'user' ? 'chat.required' : 'chat.nobody'))}
-          <IconButton icon="plus" label={t('chat.newSession')} onClick={startSession} />
-        </div>
-        <ChatThread key={JSON.stringify(caller)} tab={tab} caller={caller} draft={draft} onDraft={setDraft} />
+        <SpeakerBar agent={tab.agent} speaker={speaker} onChange={setSpeaker} />
+        <ChatThread key={JSON.stringify(caller)} tab={tab} caller={caller} ids={ids} draft={draft} onDraft={setDraft} />
       </div>
-      {tab.large && ownerId !== undefined && (
+      {tab.large && owner && (
         <aside class="am-chat-facts">
-          <FactList key={ownerId} tab={tab} owner={factOwner(scope, ownerId)} />
+          <FactList key={ownerKey(owner)} tab={tab} owner={owner} />
         </aside>
       )}
     </div>

@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../common/messages';
-import { Empty, Failure, IconButton } from '../../common/widgets';
+import { Empty, Failure, Notice } from '../../common/widgets';
 import { Conversation, useTurns } from '../../conversation/conversation';
+import type { Source } from '../../conversation/sources';
 import { Bubble } from '../../conversation/turn';
 import type { SessionLink, TabProps } from '../../tab-props';
+import { Composer, type Draft, EMPTY_DRAFT, isEmpty } from './composer';
+import { sendChat } from './send-chat';
 
 interface Sent {
   text: string;
@@ -18,29 +21,33 @@ interface Sent {
 interface Props {
   tab: TabProps;
   caller: SessionLink;
-  draft: string;
-  onDraft(change: (draft: string) => string): void;
+  /** Who speaks, as the chat route takes it. */
+  ids: object;
+  draft: Draft;
+  onDraft(change: (draft: Draft) => Draft): void;
 }
 
 /** The stored conversation of one caller, the message on its way, and the box to type the next. */
-export function ChatThread({ tab, caller, draft, onDraft }: Props): JSX.Element {
+export function ChatThread({ tab, caller, ids, draft, onDraft }: Props): JSX.Element {
   const turns = useTurns(tab, caller);
   const [sent, setSent] = useState<Sent>();
+  const [sources, setSources] = useState<Record<string, Source[] | undefined>>({});
+  const lacksUser = tab.agent.scope === 'user' && caller.userId === null;
   const isBusy = sent !== undefined && !sent.runId && !sent.error;
   const stored = sent && turns.data?.find(({ runId }) => runId === sent.runId || !sent.earlier.includes(runId));
 
-  async function send(event: Event): Promise<void> {
-    event.preventDefault();
-    if (isBusy || draft.trim() === '') return;
-    const message = { text: draft, earlier: turns.data?.map((turn) => turn.runId) ?? [] };
+  async function send(): Promise<void> {
+    const text = [draft.text, ...draft.files.map(({ name }) => `[${name}]`)].join('\n').trim();
+    const message = { text, earlier: turns.data?.map((turn) => turn.runId) ?? [] };
     setSent(message);
-    onDraft(() => '');
+    onDraft(() => EMPTY_DRAFT);
     try {
-      const { agent } = await tab.api.send<{ agent: { runId: string } }>('POST', 'chat', { ...caller, message: draft });
+      const { agent } = await sendChat(tab.api, ids, draft);
+      setSources((known) => ({ ...known, [agent.runId]: agent.sources }));
       setSent({ ...message, runId: agent.runId });
     } catch (error) {
       setSent({ ...message, error: error as Error });
-      onDraft((typed) => typed || message.text);
+      onDraft((typed) => (isEmpty(typed) ? draft : typed));
     }
     turns.reload();
   }
@@ -51,7 +58,7 @@ export function ChatThread({ tab, caller, draft, onDraft }: Props): JSX.Element 
   const empty = <Empty icon="comments-o" title={t('chat.none')} text={t('chat.noneHelp')} />;
   return (
     <>
-      <Conversation tab={tab} turns={turns} empty={empty}>
+      <Conversation tab={tab} turns={turns} sources={sources} empty={empty}>
         {sent && !sent.error && (
           <div class="am-turn">
             {!stored && <Bubble own speaker={caller.userId} text={sent.text} />}
@@ -62,17 +69,8 @@ export function ChatThread({ tab, caller, draft, onDraft }: Props): JSX.Element 
         )}
       </Conversation>
       {!showsError && <Failure error={sent?.error} />}
-      <form class="am-composer" onSubmit={send}>
-        <textarea
-          rows={Math.min(draft.split('\n').length, 5)}
-          aria-label={t('chat.message')}
-          placeholder={t('chat.message')}
-          value={draft}
-          onInput={({ currentTarget: { value } }) => onDraft(() => value)}
-          onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
-        />
-        <IconButton type="submit" icon="paper-plane" label={t('chat.send')} disabled={isBusy || draft.trim() === ''} />
-      </form>
+      {lacksUser && <Notice kind="warning">{t('chat.needsUser')}</Notice>}
+      <Composer draft={draft} disabled={isBusy || lacksUser} onDraft={onDraft} onSend={() => void send()} />
     </>
   );
 }

@@ -1,46 +1,26 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { asJson } from '../../common/format';
 import { t } from '../../common/messages';
 import { useTask } from '../../common/use-request';
 import { Button, Failure, Field } from '../../common/widgets';
-import type { TabProps } from '../../tab-props';
-import type { FactOwner } from './fact-owner';
-
-interface Draft {
-  key: string;
-  kind: string;
-  format: string;
-  text: string;
-}
-
-function draftOf({ key, kind, value }: Pick<FactView, 'key' | 'kind' | 'value'>): Draft {
-  return typeof value === 'string'
-    ? { key, kind, format: 'text', text: value }
-    : { key, kind, format: 'json', text: asJson(value) };
-}
-
-function valueOf({ format, text }: Draft): unknown {
-  try {
-    return format === 'json' ? JSON.parse(text) : text;
-  } catch (error) {
-    throw new Error(t('facts.badJson', { reason: (error as Error).message }), { cause: error });
-  }
-}
+import type { ApiFailure, TabProps } from '../../tab-props';
+import { checkNewKey, type Draft, draftOf, isHiddenKey, valueOf } from './fact-draft';
+import { factAddress, type FactOwner, isGroup } from './fact-owner';
 
 interface Props {
   tab: TabProps;
   owner: FactOwner;
   /** Missing for a new fact. */
   fact: FactView | undefined;
-  onClose(): void;
+  onClose(savedKey?: string): void;
 }
 
 export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
-  const [draft, setDraft] = useState(draftOf(fact ?? { key: '', kind: '', value: '' }));
+  const [draft, setDraft] = useState(draftOf(fact));
   const form = useRef<HTMLFormElement>(null);
   const saving = useTask();
+  const isWarned = (saving.error as ApiFailure | undefined)?.code === 'changed';
   useLayoutEffect(() => form.current?.querySelector<HTMLElement>(fact ? 'textarea' : 'input')?.focus(), []);
 
   const bind = (name: keyof Draft): { value: string; onInput(event: Event): void } => ({
@@ -50,13 +30,12 @@ export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
   function save(event: Event): void {
     event.preventDefault();
     saving.run(async () => {
-      await tab.api.send(fact ? 'PUT' : 'POST', 'facts', {
-        ...owner,
-        key: draft.key,
-        kind: draft.kind,
-        value: valueOf(draft),
-      });
-      onClose();
+      const { key, kind, memberId } = draft;
+      if (!fact) checkNewKey(key);
+      const was = fact && !isWarned ? { kind: fact.kind, value: fact.value } : undefined;
+      const body = { ...factAddress(owner, memberId.trim() && memberId), key, kind, value: valueOf(draft), was };
+      await tab.api.send(fact ? 'PUT' : 'POST', 'facts', body);
+      onClose(key);
     });
   }
   function onKey(event: KeyboardEvent): void {
@@ -76,6 +55,12 @@ export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
       <Field label={t('facts.key')}>
         <input required readOnly={Boolean(fact)} {...bind('key')} />
       </Field>
+      {isHiddenKey(draft.key) && <p class="am-hint">{t('facts.hiddenKey')}</p>}
+      {isGroup(owner) && (
+        <Field label={t('facts.whose')}>
+          <input placeholder={t('facts.everyoneOrId')} readOnly={Boolean(fact)} {...bind('memberId')} />
+        </Field>
+      )}
       <Field label={t('facts.kind')}>
         <input placeholder="fact" {...bind('kind')} />
       </Field>
@@ -88,7 +73,7 @@ export function FactForm({ tab, owner, fact, onClose }: Props): JSX.Element {
           <option value="text">{t('facts.text')}</option>
           <option value="json">JSON</option>
         </select>
-        <Button onClick={onClose}>{t('common.cancel')}</Button>
+        <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
         <Button type="submit" primary>
           {t('common.save')}
         </Button>

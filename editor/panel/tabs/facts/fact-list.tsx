@@ -2,34 +2,15 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
 import { SearchBox } from '../../common/browser';
-import { dotted, shortTime } from '../../common/format';
 import { t } from '../../common/messages';
 import { ShowMore, usePages } from '../../common/use-pages';
 import { useTask } from '../../common/use-request';
 import { Empty, Failure, IconButton, LoadState } from '../../common/widgets';
 import type { TabProps } from '../../tab-props';
+import { isHiddenKey } from './fact-draft';
 import { FactForm } from './fact-form';
-import type { FactOwner } from './fact-owner';
-
-const SHOWN_CHARS = 1_000;
-
-function Fact({ fact, children }: { fact: FactView; children: JSX.Element | false }): JSX.Element {
-  const { key, kind, value, updatedAt } = fact;
-  const isText = typeof value === 'string';
-  return (
-    <li class="am-fact">
-      <strong title={key}>{key}</strong>
-      <p class={isText ? undefined : 'am-json'} dir="auto">
-        {(isText ? value : JSON.stringify(value)).slice(0, SHOWN_CHARS)}
-      </p>
-      <span class="am-hint am-clip" title={dotted(kind, shortTime(updatedAt))}>
-        {kind}
-        <time dateTime={updatedAt}> · {shortTime(updatedAt)}</time>
-      </span>
-      <div class="am-fact-actions">{children}</div>
-    </li>
-  );
-}
+import { FactItem } from './fact-item';
+import { factAddress, type FactOwner } from './fact-owner';
 
 export function FactList({ tab, owner }: { tab: TabProps; owner: FactOwner }): JSX.Element {
   const [search, setSearch] = useState('');
@@ -44,19 +25,21 @@ export function FactList({ tab, owner }: { tab: TabProps; owner: FactOwner }): J
     opener.current = event.currentTarget;
     setEditing({ fact });
   }
-  function closeForm(): void {
+  function closeForm(savedKey?: string): void {
+    if (savedKey && isHiddenKey(savedKey)) setHidden(true);
     setEditing(undefined);
     facts.reload();
     requestAnimationFrame(() => opener.current?.focus());
   }
-  async function remove({ key }: FactView): Promise<void> {
+  async function remove({ key, member }: FactView): Promise<void> {
     const question = {
       title: t('facts.deleteTitle', { key }),
       text: t('facts.deleteText'),
       action: t('common.delete'),
     };
     if (!(await tab.confirm(question))) return;
-    deleting.run(() => tab.api.send('DELETE', 'facts', { ...owner, key }).then(() => facts.reload()));
+    const address = factAddress(owner, member?.userId);
+    deleting.run(() => tab.api.send('DELETE', 'facts', { ...address, key }).then(() => facts.reload()));
   }
 
   return (
@@ -73,7 +56,7 @@ export function FactList({ tab, owner }: { tab: TabProps; owner: FactOwner }): J
           <LoadState of={facts} />
           <ul class="am-facts" aria-label={t('tab.facts')}>
             {facts.data?.map((fact) => (
-              <Fact key={fact.key} fact={fact}>
+              <FactItem key={JSON.stringify([fact.member?.userId, fact.key])} fact={fact}>
                 {tab.canWrite && (
                   <>
                     <IconButton
@@ -90,7 +73,7 @@ export function FactList({ tab, owner }: { tab: TabProps; owner: FactOwner }): J
                     />
                   </>
                 )}
-              </Fact>
+              </FactItem>
             ))}
           </ul>
           <ShowMore of={facts} />

@@ -1,19 +1,30 @@
-import { sessionLabel } from '../../common/format';
+import { groupOfSession } from '../../../../lib/common/ids';
+import { exactly, sessionLabel } from '../../common/format';
 import type { RunningAgent, SessionLink } from '../../tab-props';
 
-type Scope = RunningAgent['scope'];
-
-/** As the routes take it. */
+/** As the routes take it. A group is named by its session. */
 export type FactOwner = { sessionId: string } | { userId: string };
 
-export function factOwner(scope: Scope, id: string): FactOwner {
-  return scope === 'user' ? { userId: id } : { sessionId: id };
+export function isGroup(owner: FactOwner): boolean {
+  return 'sessionId' in owner && groupOfSession(owner.sessionId) !== null;
 }
 
-export function ownerIdOf(scope: Scope, { sessionId, userId }: SessionLink): string | undefined {
-  return scope === 'user' ? (userId ?? undefined) : sessionId;
+/** Whose facts a turn of that history writes. Undefined when it lacks the user that the scope needs. */
+export function ownerOf(scope: RunningAgent['scope'], { sessionId, userId }: SessionLink): FactOwner | undefined {
+  if (scope === 'session' || isGroup({ sessionId })) return { sessionId };
+  return userId === null ? undefined : { userId };
 }
 
-export function ownerLabel(scope: Scope, id: string): string {
-  return scope === 'user' ? id : sessionLabel(id);
+export function ownerKey(owner: FactOwner | undefined): string {
+  return JSON.stringify(owner ?? null);
+}
+
+export function ownerLabel(owner: FactOwner): string {
+  return 'userId' in owner ? exactly(owner.userId) : sessionLabel(owner.sessionId);
+}
+
+/** The ids by which the routes reach one fact. In a group, that of no member is everyone's. */
+export function factAddress(owner: FactOwner, memberId: string | undefined): object {
+  if (!isGroup(owner)) return owner;
+  return memberId ? { ...owner, userId: memberId } : { ...owner, forGroup: true };
 }

@@ -1,9 +1,10 @@
+import { groupOfSession } from '../../../../lib/common/ids';
 import { dotted, sessionLabel } from '../../common/format';
 import type { RunningAgent, SessionLink } from '../../tab-props';
 
 /** Under User scope, each user of a session has a history of their own. */
 export function historyKey(scope: RunningAgent['scope'], { sessionId, userId }: SessionLink): string {
-  return JSON.stringify([sessionId, scope === 'user' ? userId : null]);
+  return JSON.stringify([sessionId, scope === 'user' && groupOfSession(sessionId) === null ? userId : null]);
 }
 
 export function historyLabel(scope: RunningAgent['scope'], { sessionId, userId }: SessionLink): string {

@@ -3,6 +3,7 @@ import { DetailBar } from '../../common/browser';
 import { t } from '../../common/messages';
 import { Button, Empty, IconButton } from '../../common/widgets';
 import { Conversation, useTurns } from '../../conversation/conversation';
+import { useForget } from '../../forget/use-forget';
 import type { SessionLink, TabProps } from '../../tab-props';
 import { historyLabel } from './history-names';
 
@@ -17,6 +18,7 @@ export function SessionDetail({ tab, session, onOpen }: Props): JSX.Element {
   const turns = useTurns(tab, session);
   const { sessionId, userId, runId } = session;
   const whole = { sessionId, userId };
+  const forget = useForget(tab, tab.agent.scope === 'user' ? whole : { sessionId });
   const empty = <Empty icon="history" title={t('sessions.gone')} text={t('sessions.goneHelp')} />;
   return (
     <>
@@ -26,7 +28,9 @@ export function SessionDetail({ tab, session, onOpen }: Props): JSX.Element {
         {tab.canWrite && (
           <IconButton icon="comments-o" label={t('sessions.chat')} onClick={() => tab.openTab('chat', whole)} />
         )}
+        {forget.button}
       </DetailBar>
+      {forget.outcome}
       <Conversation tab={tab} turns={turns} runId={runId} empty={empty} />
     </>
   );

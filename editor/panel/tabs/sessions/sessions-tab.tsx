@@ -32,7 +32,7 @@ export function SessionsTab({ tab, link }: LinkedTabProps): JSX.Element {
   const list = (
     <>
       <div class="am-toolbar">
-        <SearchBox label={t(`sessions.search.${scope}`)} value={search} onSearch={setSearch} />
+        <SearchBox label={t('sessions.search')} value={search} onSearch={setSearch} />
       </div>
       <div class="am-scroll am-column">
         {reviews.data?.map((review) => (

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { deployedNode } from '../../../canvas/deployed-flows';
 import { editNode } from '../../../canvas/edit-node';
 import { nodeLabel, nodesOfType, textOf } from '../../../canvas/flow-nodes';
 import { STORE_KINDS, storeOf } from '../../../dialogs/memory/store-names';
 import { Section, whyReadOnly } from '../../common/flow-edit';
 import { t } from '../../common/messages';
-import { Field } from '../../common/widgets';
+import { Field, Notice } from '../../common/widgets';
 
 interface ChoiceProps {
   memory: Red.Node;
@@ -43,6 +44,7 @@ export function MemoryForm({ memory }: { memory: Red.Node }): JSX.Element {
     setTypedName(undefined);
   }
   const agents = nodesOfType('agent').filter((agent) => agent.memory === memory.id);
+  const deployed = deployedNode(memory.id);
   const storages = nodesOfType('agent-storage')
     .filter(({ z }) => !z || z === memory.z)
     .map((storage): [string, string] => [storage.id, storage._def.label.call(storage)]);
@@ -60,6 +62,9 @@ export function MemoryForm({ memory }: { memory: Red.Node }): JSX.Element {
       <Choice memory={memory} property="storage" options={[['', t('settings.embedded')], ...storages]} />
       <Choice memory={memory} property="scope" options={scopes} />
       <p class="am-hint am-under-field">{t('settings.movesNothing')}</p>
+      {memory.scope === 'user' && deployed && deployed.scope !== 'user' && (
+        <Notice kind="warning">{t('settings.graphStays')}</Notice>
+      )}
       {STORE_KINDS.map((kind) => (
         <div key={kind} class="am-field">
           <span>{t(`settings.${kind}`)}</span>

@@ -30,7 +30,8 @@ export function GivenShare({ owner, share, disabled, onChange }: Props): JSX.Ele
           icon="times"
           label={t('sharing.remove', { name })}
           disabled={disabled}
-          onClick={() => onChange()}
+          // The second click of a double click would land on the next share.
+          onClick={(event) => event.detail < 2 && onChange()}
         />
       </div>
       {problem && (

@@ -50,7 +50,7 @@ export function ShareForm({ owner, onAdd }: { owner: Red.Node; onAdd(share: Shar
       </Field>
       <ShareTerms owner={owner} peer={peer} terms={terms} onChange={(change) => setTerms({ ...terms, ...change })} />
       <div class="am-actions">
-        <Button type="submit" icon="plus">
+        <Button type="submit" icon="plus" onClick={(event) => event.detail > 1 && event.preventDefault()}>
           {t('sharing.add')}
         </Button>
       </div>

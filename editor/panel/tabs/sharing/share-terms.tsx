@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
+import { isOn } from '../../../canvas/flow-nodes';
 import { canWrite, type Share } from '../../../sharing/shares';
 import { t } from '../../common/messages';
 import { Field } from '../../common/widgets';
 
-export type Terms = Pick<Share, 'permission' | 'allowAnonymous'>;
+export type Terms = Pick<Share, 'permission' | 'allowAnonymous' | 'documents'>;
 
 interface Props {
   owner: Red.Node;
@@ -34,10 +35,19 @@ export function ShareTerms({ owner, peer, terms, disabled, onChange }: Props): J
         <input
           type="checkbox"
           disabled={disabled}
-          checked={Boolean(terms.allowAnonymous)}
+          checked={isOn(terms.allowAnonymous)}
           onChange={(event) => onChange({ allowAnonymous: event.currentTarget.checked })}
         />
         {t('sharing.anonymous')}
+      </label>
+      <label class="am-check" title={t('sharing.documentsHelp')}>
+        <input
+          type="checkbox"
+          disabled={disabled}
+          checked={isOn(terms.documents)}
+          onChange={(event) => onChange({ documents: event.currentTarget.checked })}
+        />
+        {t('sharing.documents')}
       </label>
     </>
   );

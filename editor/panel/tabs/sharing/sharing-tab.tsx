@@ -37,7 +37,7 @@ export function SharingTab({ node }: { node: Red.Node }): JSX.Element {
         <ul class="am-cards">
           {shares.map((share, index) => (
             <GivenShare
-              key={index}
+              key={`${index} ${share.peerCanvasNodeId}`}
               owner={node}
               share={share}
               disabled={!isEditable}
