@@ -57,6 +57,11 @@ export async function showDialogTab(page: Page, label: string): Promise<void> {
   await clickTab(page.locator('.agent-dialog .red-ui-tab').getByText(label, { exact: true }));
 }
 
+/** Clicks the add button of one of a dialog's lists. */
+export async function addToList(page: Page, part: string): Promise<void> {
+  await page.click(`.red-ui-editableList:has([data-part="${part}"]) .red-ui-editableList-addButton`);
+}
+
 /** Opens every fold of the dialog that is in front. */
 export async function unfold(page: Page): Promise<void> {
   await page.evaluate('$(".agent-dialog-fold").prop("open", true).length');

@@ -59,6 +59,20 @@ export class PanelPage {
     await dialog.waitFor({ state: 'detached' });
   }
 
+  /** Forgets what is open, or with a `choice` a part of it. */
+  async forget(choice?: string, member?: string): Promise<void> {
+    await this.button('Forget…').click();
+    const dialog = this.root.getByRole('alertdialog');
+    if (choice) await dialog.getByLabel(choice).check();
+    if (member) await dialog.getByRole('combobox').selectOption(member);
+    await this.answer('Forget');
+  }
+
+  /** The titles in the list of sessions or users. */
+  rows(): Promise<string[]> {
+    return this.content.locator('.am-row > strong').allTextContents();
+  }
+
   bubbles(): Promise<string[]> {
     return this.content.locator('.am-bubble > p').allTextContents();
   }

@@ -4,5 +4,6 @@ import type { Progress } from '../../lib/worker/protocol';
 
 export function progressStatus({ step, done, total }: Progress): NodeStatus {
   const count = total === undefined ? formatCount(done) : `${formatCount(done)} of ${formatCount(total)}`;
-  return { fill: 'blue', shape: 'dot', text: `${step}: ${count}` };
+  const text = `${step}: ${count}`;
+  return step.includes('paused') ? { fill: 'yellow', shape: 'ring', text } : { fill: 'blue', shape: 'dot', text };
 }

@@ -4,7 +4,7 @@ const actions = require('#harness/editor-actions');
 const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
-const { openConfig, problemsOf, saveConfig, setTypedInput, showDialogTab } = actions;
+const { addToList, openConfig, problemsOf, saveConfig, setTypedInput, showDialogTab, unfold } = actions;
 const z = 'home';
 const UNUSED_URL = 'http://127.0.0.1:9/v1';
 
@@ -45,7 +45,10 @@ describe('node dialogs', () => {
     assert.equal(await page.evaluate('RED.nodes.dirty()'), false);
     for (const id of ['agent', 'action', 'lamp', 'result']) {
       await openDialog(page, id);
-      assert.doesNotMatch(await page.textContent('.agent-dialog'), /\b(label|hint|option|unit|tab|picker)\.\w/);
+      assert.doesNotMatch(
+        await page.textContent('.agent-dialog'),
+        /\b(label|hint|option|unit|tab|picker|fold|button|action)\.\w/,
+      );
       await closeDialog(page);
     }
     assertHas(await exportedNode(page, 'agent'), {
@@ -144,8 +147,9 @@ describe('node dialogs', () => {
     await page.getByLabel('Graph scope').selectOption('user');
     assert.match(await page.innerText('[data-part="graphScope-hint"]'), /only in their own turns/);
     await showDialogTab(page, 'Tools');
-    for (const add of await page.locator('.agent-dialog .red-ui-editableList-addButton').all()) await add.click();
-    await showDialogTab(page, 'Advanced');
+    for (const name of ['tools', 'subAgents']) await addToList(page, name);
+    await showDialogTab(page, 'Setup');
+    await unfold(page);
     await setTypedInput(page, '#node-input-outputSchema', 'json', '{"type":"object"}');
     await closeDialog(page);
     assertHas(await exportedNode(page, 'agent'), {
@@ -161,7 +165,6 @@ describe('node dialogs', () => {
 
     await openDialog(page, 'agent');
     await setTypedInput(page, '#agent-instruction-source', 'env', 'PROMPT');
-    await showDialogTab(page, 'Advanced');
     await setTypedInput(page, '#node-input-outputSchema', 'none');
     await closeDialog(page);
     const expected = { systemInstruction: 'PROMPT', systemInstructionType: 'env', outputSchema: '' };
@@ -176,7 +179,7 @@ describe('node dialogs', () => {
     await setTypedInput(page, '#node-input-sessionId', 'msg', '');
     await page.getByText('Enter a whole number, 0 or more.').waitFor();
     await showDialogTab(page, 'Tools');
-    await page.locator('.agent-dialog .red-ui-editableList-addButton').last().click();
+    await addToList(page, 'subAgents');
     assert.deepEqual(await page.locator('.agent-dialog-tab-invalid').allInnerTexts(), ['Session', 'Tools']);
     await closeDialog(page);
     assert.deepEqual(await problemsOf(page, 'agent'), [
@@ -253,7 +256,7 @@ describe('node dialogs', () => {
     await openDialog(page, 'action');
     await page.selectOption('#node-input-agent', { label: name });
     await page.selectOption('#node-input-action', 'facts.set');
-    assert.equal(await page.innerText('[data-part="takes"]'), '{ key, value, kind? }');
+    assert.equal(await page.innerText('[data-part="takes"]'), '{ key, value, kind?, forGroup? }');
     assert.equal(await page.isVisible('#node-input-learn'), false);
     await closeDialog(page);
     assertHas(await exportedNode(page, 'action'), { agent: 'other', action: 'facts.set' });

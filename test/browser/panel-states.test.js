@@ -37,7 +37,6 @@ describe("the panel's states", () => {
     await dialog.getByLabel('Base URL').fill(editor.rig.server.url);
     await dialog.getByLabel('Model').fill('scripted');
     await saveConfig(dialog);
-    await saveConfig(await openConfig(page, 'agent-memory', 'add'));
     await closeDialog(page);
     await eachTabSays(panel, onLiveTabs('Click Deploy to start it.'));
 
@@ -132,6 +131,7 @@ describe('the panel behind adminAuth', () => {
       assert.deepEqual(await panel.content.getByRole('button', { name: changing, disabled: false }).all(), []);
     }
     await offersNoChange('1 entity');
+    await panel.root.getByText('Changes need the permission agent-memory.write.').waitFor();
     await panel.show('Facts');
     await panel.row('hall').click();
     await offersNoChange('cat');
@@ -141,5 +141,13 @@ describe('the panel behind adminAuth', () => {
     await offersNoChange('You may not change the flows.');
     await eachTabSays(panel, { Chat: 'You may not chat with agents', Settings: 'There is none.' });
     assert.equal(await panel.field('Scope').isDisabled(), true);
+  });
+
+  it('tells a sign-in that has ended from a missing permission', async () => {
+    const panel = await editor.panel('Facts', loginOf('keeper'));
+    await panel.row('hall').waitFor();
+    await panel.page.evaluate('RED.settings.set("auth-tokens", { access_token: "expired" })');
+    await panel.row('hall').click();
+    await panel.says('Your sign-in has ended.');
   });
 });

@@ -6,9 +6,10 @@ import { t } from '../common/messages';
 import { ShowMore, usePages } from '../common/use-pages';
 import { Icon, LoadState } from '../common/widgets';
 import type { TabProps } from '../tab-props';
+import { Given } from '../why/why';
 import { describeEvent, detailsOf } from './describe-event';
 
-function Step({ event, startedAt }: { event: MemoryEvent; startedAt: string }): JSX.Element {
+function Step({ tab, event, startedAt }: { tab: TabProps; event: MemoryEvent; startedAt: string }): JSX.Element {
   // A prompt can be hundreds of kilobytes, so it is laid out only on demand.
   const [open, setOpen] = useState(false);
   const { icon, title, text, supplied, failed } = describeEvent(event);
@@ -24,6 +25,9 @@ function Step({ event, startedAt }: { event: MemoryEvent; startedAt: string }): 
         {text && <span class="am-hint am-step-text">{text}</span>}
         {supplied && <span class="am-hint am-step-text">{supplied}</span>}
       </summary>
+      {open && event.method === 'model.call' && event.content.memory && event.runId && (
+        <Given tab={tab} runId={event.runId} step={event.content.step} />
+      )}
       {open && (
         <pre class="am-code" tabIndex={0}>
           {detailsOf(event)}
@@ -43,7 +47,7 @@ export function Trace({ tab, runId }: { tab: TabProps; runId: string }): JSX.Ele
     <section ref={section} class="am-trace" aria-label={t('turn.trace')}>
       <LoadState of={events} />
       {events.data?.map((event, _index, [first = event]) => (
-        <Step key={event.id} event={event} startedAt={first.time} />
+        <Step key={event.id} tab={tab} event={event} startedAt={first.time} />
       ))}
       <ShowMore of={events} />
     </section>

@@ -6,6 +6,7 @@ import { dotted, memberLabel, shortTime } from '../common/format';
 import { counted, t } from '../common/messages';
 import { Icon, Notice } from '../common/widgets';
 import type { TabProps } from '../tab-props';
+import { Why } from '../why/why';
 import { graphChanges } from './describe-event';
 import { Review } from './review';
 import { type Source, Sources } from './sources';
@@ -74,6 +75,7 @@ interface Props {
 export function Turn({ tab, turn, marked, sources, onAnswered }: Props): JSX.Element {
   const [unfolded, setUnfolded] = useState(false);
   const tokens = turn.events.find((event) => event.method === 'agent.response')?.content.usage?.totalTokens;
+  const isAnswered = turn.events.some((event) => event.method === 'agent.response' && !event.content.imported);
   return (
     <article class={marked ? 'am-turn am-marked' : 'am-turn'}>
       {turn.events.map((event) => (
@@ -88,6 +90,7 @@ export function Turn({ tab, turn, marked, sources, onAnswered }: Props): JSX.Ele
           <Change key={event.id} tab={tab} event={event} />
         ))}
       </div>
+      {isAnswered && <Why tab={tab} runId={turn.runId} />}
       <button type="button" class="am-unfold am-hint" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
         <Icon name={unfolded ? 'angle-down' : 'angle-right'} />
         <span class="am-clip">

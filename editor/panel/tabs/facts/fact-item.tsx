@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { headOf } from '../../../../lib/common/text';
 import { dotted, exactly, memberLabel, shortTime } from '../../common/format';
 import { t } from '../../common/messages';
 
@@ -14,7 +13,7 @@ export function FactItem({ fact, children }: { fact: FactView; children: Compone
   const [isWhole, setWhole] = useState(false);
   const isText = typeof value === 'string';
   const text = isText ? value : JSON.stringify(value);
-  const start = headOf(text, SHOWN_CHARS).split('\n', SHOWN_LINES).join('\n');
+  const start = [...text].slice(0, SHOWN_CHARS).join('').split('\n', SHOWN_LINES).join('\n');
   const whose = member === undefined ? undefined : member ? memberLabel(member) : t('facts.everyone');
   return (
     <li class="am-fact">

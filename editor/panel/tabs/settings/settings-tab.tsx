@@ -4,6 +4,7 @@ import { FlowEdit, Section } from '../../common/flow-edit';
 import { t } from '../../common/messages';
 import { Button, Empty } from '../../common/widgets';
 import type { TabProps } from '../../tab-props';
+import { EmbeddingProgress } from './embedding-progress';
 import { LeftMemory } from './left-memory';
 import { MemoryForm } from './memory-form';
 
@@ -19,6 +20,7 @@ export function SettingsTab({ node, tab }: { node: Red.Node; tab: TabProps | und
   }
   return (
     <FlowEdit node={memory}>
+      {tab && <EmbeddingProgress tab={tab} />}
       <MemoryForm key={memory.id} memory={memory} />
       <Section title={t('settings.left')} hint={tab ? undefined : t('settings.leftUnavailable')}>
         {tab && <LeftMemory tab={tab} />}
