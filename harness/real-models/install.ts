@@ -21,7 +21,7 @@ function requireProgram(program: string, purpose: string): void {
 }
 
 /** Fills a folder, unless an earlier call filled it to the end with the same contents. */
-async function installOnce(
+export async function installOnce(
   name: string,
   contents: string,
   fill: (folder: string) => Promise<unknown>,
@@ -45,7 +45,7 @@ export async function installServer(kind: ServerKind): Promise<string> {
   return join(folder, 'bin');
 }
 
-async function installPython(): Promise<string> {
+export async function installPython(): Promise<string> {
   const folder = await installOnce('python', PYTHON_PACKAGES.join(' '), async (prefix) => {
     requireProgram('python3', 'converts the models');
     await runCommand('python3', ['-m', 'venv', prefix], CACHE);
