@@ -23,6 +23,12 @@ export function benchAgent(id: string, properties: Properties = {}, memoryProper
   ];
 }
 
+export interface BenchOptions {
+  /** False is Node-RED alone. */
+  withPackage?: boolean;
+  heapMegabytes?: number;
+}
+
 /** A real Node-RED process with the probe in it. */
 export class BenchNodeRed {
   private constructor(
@@ -30,21 +36,31 @@ export class BenchNodeRed {
     private readonly modelUrl: string,
   ) {}
 
-  /** With `withPackage` false, it is Node-RED alone. */
-  static async start(runtime: Runtime, modelUrl: string, withPackage = true): Promise<BenchNodeRed> {
+  static async start(
+    runtime: Runtime,
+    modelUrl: string,
+    { withPackage = true, heapMegabytes }: BenchOptions = {},
+  ): Promise<BenchNodeRed> {
     const userDir = userDirWithProbe(join(__dirname, 'probe'));
-    const env = { AGENT_BENCH_MANIFEST: join(packageFolderOf(runtime), 'package.json') };
+    const env = {
+      AGENT_BENCH_MANIFEST: join(packageFolderOf(runtime), 'package.json'),
+      ...(heapMegabytes && { NODE_OPTIONS: `--max-old-space-size=${heapMegabytes}` }),
+    };
     const settings = { apiMaxLength: '100mb' };
     const options = { runtime, userDir, env, settings, flows: [], linkPackage: withPackage };
     return new BenchNodeRed(await startNodeRed(options), modelUrl);
   }
 
   deploy(...nodes: (FlowNode | FlowNode[])[]): Promise<void> {
+    return this.deployAs('full', ...nodes);
+  }
+
+  deployAs(type: 'full' | 'nodes' | 'flows', ...nodes: (FlowNode | FlowNode[])[]): Promise<void> {
     const ends = [
       { id: 'end', type: 'bench-end' },
       { id: 'catch', type: 'catch', ...TO_END },
     ];
-    return this.nodeRed.deploy(flow(model(this.modelUrl), ends, ...nodes));
+    return this.nodeRed.deploy(flow(model(this.modelUrl), ends, ...nodes), type);
   }
 
   async call<N extends keyof Probe>(name: N, ...args: Parameters<Probe[N]>): Promise<Awaited<ReturnType<Probe[N]>>> {

@@ -1,6 +1,6 @@
-import { type ModelRequest, type ModelServer, startModelServer } from '../../harness/model-server';
+import { type ModelRequest, type ModelServer, type Reply, startModelServer } from '../../harness/model-server';
 import type { Runtime } from '../../harness/node-red';
-import { BenchNodeRed } from './bench-node-red';
+import { BenchNodeRed, type BenchOptions } from './bench-node-red';
 import { type RunningPeer, startPeer } from './peers/start-peer';
 import type { Subject } from './timing';
 
@@ -25,6 +25,10 @@ const HISTORY_MESSAGES = 20;
 
 export const milliseconds = (value: number): string => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
 
+export function atMost(what: string, value: number, most: number, unit: string): Finding {
+  return { what, figure: `${value.toFixed(0)} ${unit}`, target: { text: `at most ${most}`, met: value <= most } };
+}
+
 export function ratioAtMost(what: string, ratio: number, most: number): Finding {
   return { what, figure: ratio.toFixed(2), target: { text: `at most ${most}`, met: ratio <= most } };
 }
@@ -40,11 +44,20 @@ export class Bench {
   private server!: ModelServer;
   private readonly endings: (() => unknown)[] = [];
 
-  private constructor(private readonly runtime: Runtime) {}
+  /** Sees every request first, and may answer it. */
+  intercept: (request: ModelRequest) => Reply | undefined = () => undefined;
 
-  static async measure(row: Row, runtime: Runtime): Promise<Finding[]> {
-    const bench = new Bench(runtime);
-    bench.server = await startModelServer({ record: false, script: (request) => bench.answer(request) });
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly scale: number,
+  ) {}
+
+  static async measure(row: Row, runtime: Runtime, scale = 1): Promise<Finding[]> {
+    const bench = new Bench(runtime, scale);
+    bench.server = await startModelServer({
+      record: false,
+      script: (request) => bench.intercept(request) ?? bench.answer(request),
+    });
     try {
       return await row.measure(bench);
     } finally {
@@ -52,12 +65,17 @@ export class Bench {
     }
   }
 
+  /** A size, made smaller for a trial run. */
+  scaled(size: number): number {
+    return Math.ceil(size * this.scale);
+  }
+
   atEnd(end: () => unknown): void {
     this.endings.push(end);
   }
 
-  async nodeRed(withPackage = true): Promise<BenchNodeRed> {
-    const started = await BenchNodeRed.start(this.runtime, this.server.url, withPackage);
+  async nodeRed(options: BenchOptions = {}): Promise<BenchNodeRed> {
+    const started = await BenchNodeRed.start(this.runtime, this.server.url, options);
     this.atEnd(started.nodeRed.dispose);
     return started;
   }

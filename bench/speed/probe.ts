@@ -1,9 +1,11 @@
 // Runs inside Node-RED, so that no HTTP request or other process is part of a measurement.
 import { createRequire } from 'node:module';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Node, NodeAPI, NodeDef, NodeMessage } from 'node-red';
 import { messageOf } from '../../lib/common/agent-error';
 import { messageAt, range } from './corpus';
+import { type Holdings, holdingsOf, watchTimers } from './holdings';
 import { timeEach } from './time-each';
 
 export type Msg = Record<string, unknown>;
@@ -26,8 +28,18 @@ export interface Probe {
   watchEventLoop(): void;
   eventLoopDelays(): Delays;
   residentBytes(): number;
+  peakResidentBytes(): number;
+  /** Sends all of the messages at once, and returns what came out for each. */
+  sendAll(nodeId: string, messages: Msg[]): Promise<unknown[]>;
+  /** Sends the message again and again, beside whatever else goes on. */
+  startBystander(nodeId: string, message: Msg): void;
+  /** The longest that one of those took, from when it was due. */
+  stopBystander(): Promise<number>;
+  watchTimers(): void;
+  holdings(): Promise<Holdings>;
 }
 
+const BYSTANDER_PAUSE_MS = 20;
 const HISTORY = range(20)
   .map(messageAt)
   .map(({ role, text }) => ({ role, content: text }));
@@ -46,24 +58,42 @@ function timeBare(baseURL: string, texts: string[]): Promise<number[]> {
 /** Adds the node type `bench-end`, which outputs and Catch are wired to, and the route that calls the probe. */
 export function probe(RED: NodeAPI): void {
   const delays = monitorEventLoopDelay({ resolution: 1 });
-  let arrive: (msg: NodeMessage & { error?: { message: string } }) => void = () => {};
+  const awaited = new Map<unknown, (msg: NodeMessage & { error?: { message: string } }) => void>();
+  let sent = 0;
+  let bystander = { isStopped: true, longest: Promise.resolve(0) };
   let last: unknown;
   let held: unknown;
 
   RED.nodes.registerType('bench-end', function (this: Node, config: NodeDef) {
     RED.nodes.createNode(this, config);
-    this.on('input', (msg) => arrive(msg));
+    this.on('input', (msg) => awaited.get(msg.topic)?.(msg));
   });
 
   function pass(nodeId: string, msg: Msg): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      arrive = ({ error, payload }) => (error ? reject(new Error(error.message)) : resolve((last = payload)));
-      RED.nodes.getNode(nodeId).receive({ payload: held, ...msg });
+      const topic = String(sent++);
+      awaited.set(topic, ({ error, payload }) => {
+        awaited.delete(topic);
+        if (error) reject(new Error(error.message));
+        else resolve(payload);
+      });
+      RED.nodes.getNode(nodeId).receive({ payload: held, ...msg, topic });
     });
   }
 
+  async function standBy(nodeId: string, msg: Msg): Promise<number> {
+    let longest = 0;
+    do {
+      const due = performance.now() + BYSTANDER_PAUSE_MS;
+      await sleep(BYSTANDER_PAUSE_MS);
+      await pass(nodeId, msg);
+      longest = Math.max(longest, performance.now() - due);
+    } while (!bystander.isStopped);
+    return longest;
+  }
+
   const functions: Probe = {
-    time: (nodeId, messages) => timeEach(messages, (msg) => pass(nodeId, msg)),
+    time: (nodeId, messages) => timeEach(messages, async (msg) => (last = await pass(nodeId, msg))),
     lastPayload: () => last,
     holdLastPayload: () => void (held = last),
     hold: (payload) => void (held = payload),
@@ -77,6 +107,19 @@ export function probe(RED: NodeAPI): void {
       return { p99: delays.percentile(99) / 1e6, worst: delays.max / 1e6 };
     },
     residentBytes: () => process.memoryUsage.rss(),
+    peakResidentBytes: () => process.resourceUsage().maxRSS * 1024,
+    sendAll: (nodeId, messages) => Promise.all(messages.map((msg) => pass(nodeId, msg))),
+    startBystander(nodeId, msg) {
+      bystander = { isStopped: false, longest: standBy(nodeId, msg) };
+      // A failure is reported when it is stopped.
+      bystander.longest.catch(() => {});
+    },
+    stopBystander() {
+      bystander.isStopped = true;
+      return bystander.longest;
+    },
+    watchTimers,
+    holdings: () => holdingsOf(RED),
   };
 
   RED.httpAdmin.post('/bench/:name', async ({ params, body }, response) => {

@@ -30,6 +30,7 @@ export const plainTurn: Row = {
       { what: 'bare generateText, the floor', figure: milliseconds(bare) },
       { what: 'agent node', figure: aboveFloor(agent) },
       { what: 'Mastra', figure: aboveFloor(mastra) },
+      ratioAtMost('agent node / the floor', agent / bare, 3),
       ratioAtMost('agent node / Mastra', agent / mastra, 0.5),
     ];
   },

@@ -26,7 +26,7 @@ export const residentMemory: Row = {
   name: 'resident-memory',
   title: 'Resident memory after 10,000 turns over 1,000 sessions, beside as many bare generateText calls',
   async measure(bench) {
-    const alone = await bench.nodeRed(false);
+    const alone = await bench.nodeRed({ withPackage: false });
     const bare = await residentDuring(alone, alone.bareCalls);
     const red = await bench.nodeRed();
     await red.deploy(benchAgent('busy'));

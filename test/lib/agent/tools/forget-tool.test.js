@@ -30,7 +30,7 @@ describe('memory_forget', () => {
     await rig.act('flush');
     assert.deepEqual(await asked(ANN), ['I like tea.']);
     assert.deepEqual(await linksOf(rig, ANN), ['user likes tea']);
-    assert.doesNotMatch(await storedText(rig.storage), /zebrafink/i);
+    assert.equal(/.{0,150}zebrafink.{0,60}/is.exec(await storedText(rig.storage))?.[0], undefined);
     assert.equal((await rig.act('usage', ANN)).find(({ purpose }) => purpose === 'turn').calls, 4);
   });
 
