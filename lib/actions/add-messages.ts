@@ -114,7 +114,7 @@ function jobsFor(agent: AgentHandle, caller: Caller, runId: string, turn: Messag
   return extractionJobs(agent, caller, runId, { time: first.time, speaker, learnFromReplies, ...texts });
 }
 
-function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]]): AddedMessages {
+function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]], summarize: boolean): AddedMessages {
   const { context, contextSize } = agent.settings;
   const { caller } = turns[0][0];
   const named = turns.map((turn) => ({
@@ -141,12 +141,15 @@ function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]]): Add
     ...conversationWith(agent, caller),
     events,
     hasGivenIds: turns.some((turn) => turn.some(({ isNamed }) => isNamed)),
-    followUp: { jobs, keepVerbatim: context === 'summary' ? contextSize : undefined },
+    followUp: { jobs, keepVerbatim: summarize && context === 'summary' ? contextSize : undefined },
   };
 }
 
-/** Stores all of the messages or none. Returns their event ids, in order. */
-export async function addMessages(request: ActionRequest): Promise<string[]> {
+/** Stores all of the messages or none. Returns their event ids, in order, and how many were new. */
+export async function storeMessages(
+  request: ActionRequest,
+  { summarize }: { summarize: boolean },
+): Promise<{ ids: string[]; stored: number }> {
   const { agent, payload } = request;
   const { memory } = conversationOf(request);
   const messages = Array.isArray(payload)
@@ -156,8 +159,13 @@ export async function addMessages(request: ActionRequest): Promise<string[]> {
   const histories = groupBy(distinct, ({ caller }) => JSON.stringify(conversationWith(agent, caller).audience.history));
   const sessions = [...histories.values()]
     .flatMap((own) => stretchesOf(turnsOf(own)))
-    .map((turns) => toAdded(request, turns));
-  await agent.client.call('addMessages', { memory, sessions });
-  agent.wake();
-  return messages.map((message) => message.id);
+    .map((turns) => toAdded(request, turns, summarize));
+  const stored = await agent.client.call('addMessages', { memory, sessions });
+  return { ids: messages.map((message) => message.id), stored };
+}
+
+export async function addMessages(request: ActionRequest): Promise<string[]> {
+  const { ids } = await storeMessages(request, { summarize: true });
+  request.agent.wake();
+  return ids;
 }

@@ -5,7 +5,7 @@ import type { ExportPage, ImportTarget, OwnedRecord, SectionImport } from '../..
 import { addCounts } from '../counts';
 import { SECTIONS, TRANSFERS } from '../stored-kinds';
 import { adoptionOf, needsNewIds } from './adopt-records';
-import { type CheckedExport, checkExport } from './check-export';
+import { type CheckedExport, checkExport, listNameOf } from './check-export';
 import { NOTHING_IMPORTED, type SectionCounts } from './export-format';
 import { ExportReader } from './read-export';
 
@@ -20,6 +20,8 @@ export interface ImportRequest {
   elsewhere: string[];
   /** Whether this is the importing agent's database, which also takes the records of agents that are not running. */
   isHome: boolean;
+  /** Stops after the check. */
+  isPreview?: boolean;
 }
 
 type OnStep = (step: 'checking' | 'importing', done: number, total?: number) => void;
@@ -64,7 +66,7 @@ export async function applyExport(
   storage: Storage,
   request: ImportRequest,
   onStep: OnStep,
-): Promise<{ added: SectionCounts; agentIds: string[] }> {
+): Promise<Pick<CheckedExport, 'found' | 'parts'> & { added: SectionCounts; agentIds: string[] }> {
   const { file, importer: memory, isHome } = request;
   const imports = Object.fromEntries(TRANSFERS.flatMap((transfer) => Object.entries(transfer.import(storage))));
   const checked = await checkExport(file, imports, async (count) => {
@@ -72,6 +74,8 @@ export async function applyExport(
     onStep('checking', count);
     await storage.breathe();
   });
+  const { found, parts } = checked;
+  if (request.isPreview) return { found, parts, added: NOTHING_IMPORTED, agentIds: [] };
   if (isHome) await storage.ensureStore('events', memory.eventsStore);
   const newIds = isHome && (await needsNewIds(storage.db, memory, checked.sampleEventIds));
   const adoption = adoptionOf(checked.agentId, memory.agentId, newIds);
@@ -87,11 +91,11 @@ export async function applyExport(
       if (!target) continue;
       await storage.ensureStore('facts', target.memory.factsStore);
       await storage.ensureStore('events', target.memory.eventsStore);
-      addCounts(added, { [path.replace(/.*\./, '')]: await section.apply(own, target) });
+      addCounts(added, { [listNameOf(path)]: await section.apply(own, target) });
       storage.announce({ agentId, topic: 'conversation' });
     }
     onStep('importing', (done += records.length), checked.records);
     await storage.breathe();
   }
-  return { added, agentIds: [...agentIds] };
+  return { found, parts, added, agentIds: [...agentIds] };
 }

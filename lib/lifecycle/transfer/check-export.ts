@@ -6,9 +6,12 @@ import { validator } from '../../common/validator';
 import type { MemoryEvent } from '../../memory/events/event-types';
 import { object, TEXT } from '../../storage/record-schema';
 import type { OwnedRecord, SectionImport } from '../../storage/stored-kind';
+import { addCounts } from '../counts';
+import { refusal } from '../importers/text-file';
+import { type Part, partsOf } from '../importers/unread-warnings';
 import { SECTIONS } from '../stored-kinds';
 import { EXPORT_FORMAT, EXPORT_VERSION, type ExportHeader } from './export-format';
-import { ExportReader, type RawRecord, refusal } from './read-export';
+import { ExportReader, type RawRecord } from './read-export';
 
 function listsAt(paths: string[][]): SchemaObject {
   const children = [...groupBy(paths, ([name]) => name)].map(([name, own]) => [
@@ -33,6 +36,15 @@ export interface CheckedExport {
   sampleEventIds: string[];
   /** The numbers of each list's first and last record in the file. */
   spans: Map<string, { first: number; last: number }>;
+  /** How many records each list has, by its last name. */
+  found: Record<string, number>;
+  /** What that agent's records hold that needs certain settings to be read. */
+  parts: Part[];
+}
+
+/** `graph.entities` is counted as `entities`. */
+export function listNameOf(path: string): string {
+  return path.replace(/.*\./, '');
 }
 
 const READABLE_VERSIONS: unknown[] = [1, EXPORT_VERSION];
@@ -77,6 +89,8 @@ export async function checkExport(
   const reader = new ExportReader(file);
   const samples = new Map<string, { seen: number; ids: string[] }>();
   const spans: CheckedExport['spans'] = new Map();
+  const found: CheckedExport['found'] = {};
+  const parts = new Map<string, Set<Part>>();
   let records = 0;
   let failure: unknown;
   function check({ path, place, value }: RawRecord): void {
@@ -84,6 +98,9 @@ export async function checkExport(
     imports[path]?.check?.(record, place);
     if (path === 'events') sample(samples, record as MemoryEvent);
     spans.set(path, { first: spans.get(path)?.first ?? records, last: records });
+    addCounts(found, { [listNameOf(path)]: 1 });
+    for (const part of partsOf(path, record))
+      parts.set(record.agentId, (parts.get(record.agentId) ?? new Set<Part>()).add(part));
   }
   for await (const record of reader.records()) {
     if (records === 0) checkFormat(reader.outline, true);
@@ -100,5 +117,12 @@ export async function checkExport(
   if (failure) throw failure;
   const { agentId } = refusing(() => checkOutline(reader.outline, 'export'));
   for (const section of Object.values(imports)) refusing(() => section.checkAll?.());
-  return { agentId, records, sampleEventIds: samples.get(agentId)?.ids ?? [], spans };
+  return {
+    agentId,
+    records,
+    sampleEventIds: samples.get(agentId)?.ids ?? [],
+    spans,
+    found,
+    parts: [...(parts.get(agentId) ?? [])],
+  };
 }

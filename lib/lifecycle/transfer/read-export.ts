@@ -1,15 +1,8 @@
-import { createReadStream } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { none } from 'stream-chain/defs.js';
 import { Assembler } from 'stream-json/core/assembler.js';
-import { jsonParser, type Token } from 'stream-json/core/parser.js';
-import { AgentError, messageOf } from '../../common/agent-error';
-import { formatCount, LIMITS } from '../../common/limits';
+import type { Token } from 'stream-json/core/parser.js';
+import { JsonFile } from '../importers/json-file';
 import { SECTIONS } from '../stored-kinds';
 import { normaliseTimes } from './record-times';
-
-/** A record wraps a value that may itself be nested to the limit. */
-const MAX_DEPTH = LIMITS.jsonDepth + 12;
 
 export interface RawRecord {
   /** As in `graph.entities`. */
@@ -17,10 +10,6 @@ export interface RawRecord {
   /** As in `graph.entities[3]`. */
   place: string;
   value: unknown;
-}
-
-export function refusal(problem: string): AgentError {
-  return new AgentError('invalid-input', `Nothing was imported. ${problem}`);
 }
 
 function placeOf(path: (string | number)[]): string {
@@ -34,10 +23,11 @@ function placeOf(path: (string | number)[]): string {
 export class ExportReader {
   private readonly assembler = new Assembler<unknown>();
   private readonly counts = new Map<string, number>();
-  private lastPlace: string | undefined;
-  private lines = 1;
+  private readonly json: JsonFile;
 
-  constructor(private readonly file: string) {}
+  constructor(file: string) {
+    this.json = new JsonFile(file);
+  }
 
   /** The export with its lists emptied, as far as it has been read. */
   get outline(): unknown {
@@ -45,46 +35,12 @@ export class ExportReader {
   }
 
   async *records(): AsyncGenerator<RawRecord> {
-    const parse = jsonParser({ streamValues: false, maxDepth: MAX_DEPTH });
-    const tokensOf = (piece: string | symbol, problem: string): Token[] => {
-      try {
-        const parsed = parse(piece as string);
-        return typeof parsed === 'symbol' ? [] : parsed.values;
-      } catch (error) {
-        const place = `line ${formatCount(this.lines)}${this.lastPlace ? `, after ${this.lastPlace}` : ''}`;
-        throw refusal(
-          `The file ${problem} at ${place} (${messageOf(error).replace(/^parser:? (cannot parse input: |has )?/i, '')}). Export it again.`,
-        );
-      }
-    };
-    for await (const text of this.texts()) {
-      // A failure drops the tokens of its piece, so small pieces keep the place exact.
-      for (const piece of text.split(/(?<=\n|\},)/)) {
-        for (const token of tokensOf(piece, 'is not valid JSON')) {
-          const record = this.take(token);
-          if (record) yield record;
-        }
-        if (piece.endsWith('\n')) this.lines += 1;
+    for await (const tokens of this.json.tokens()) {
+      for (const token of tokens) {
+        const record = this.take(token);
+        if (record) yield record;
       }
     }
-    for (const token of tokensOf(none, this.outline ? 'is cut off' : 'is not valid JSON')) this.take(token);
-  }
-
-  private async *texts(): AsyncGenerator<string> {
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
-    for await (const bytes of createReadStream(this.file) as AsyncIterable<Buffer>) {
-      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true });
-      let text: string;
-      try {
-        text = decoder.decode(bytes, { stream: true });
-      } catch {
-        throw refusal(
-          `The file is not UTF-8 text after line ${formatCount(this.lines)}. Save it as UTF-8, and do not compress it.`,
-        );
-      }
-      yield text;
-    }
-    if (!decoder) throw refusal('The file is empty.');
   }
 
   private take(token: Token): RawRecord | undefined {
@@ -95,8 +51,8 @@ export class ExportReader {
     if (!SECTIONS.some(({ path }) => path === list)) return undefined;
     const index = this.counts.get(list) ?? 0;
     this.counts.set(list, index + 1);
-    this.lastPlace = `${list}[${index}]`;
+    this.json.lastPlace = `${list}[${index}]`;
     normaliseTimes(value);
-    return { path: list, place: this.lastPlace, value };
+    return { path: list, place: this.json.lastPlace, value };
   }
 }
