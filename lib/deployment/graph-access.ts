@@ -19,9 +19,20 @@ export function sharedOwners(agent: AgentHandle, caller: Caller): { owners: Agen
     .filter((owner) => !(agent.settings.graphEnabled && sameGraph(owner, agent)));
   const warnings = withheld.map(
     ({ settings }) =>
-      `A share of the graph of "${settings.name}" was skipped, because this run has no user id and that agent is on another tab. Send msg.userId, or allow runs with no user (allowAnonymous) in the share.`,
+      `A share of the graph of "${settings.name}" was skipped, because this run has no user id and that agent is on another tab. Send a user id, or allow runs with no user (allowAnonymous) in the share.`,
   );
   return { owners: distinctGraphs(owners), warnings };
+}
+
+/** The other agents whose agent-wide documents this run may read. */
+export function documentOwners(agent: AgentHandle, caller: Caller): AgentHandle[] {
+  const givers = [...agent.neighbours()].map((owner) => ({
+    owner,
+    placement: owner.placement,
+    shares: owner.shares.filter((share) => share.documents),
+  }));
+  const { grants } = resolveShares(givers, agent.placement, caller.userId === null);
+  return distinctGraphs(grants.map((grant) => grant.owner.owner).filter((owner) => !sameGraph(owner, agent)));
 }
 
 /** The other agents whose graphs the agent's turns are extracted into. */

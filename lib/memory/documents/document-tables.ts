@@ -5,7 +5,7 @@ import type { DocumentType } from './read/document-types';
 export interface DocumentRow {
   id: string;
   agent_id: string;
-  /** Whose it is: a group's session, a user, or with neither the whole agent. */
+  /** Whose it is: a session, a group's included, or a user. With neither it is agent-wide. */
   session_id: string | null;
   user_id: string | null;
   /** The member who gave it to a group, so that forgetting them reaches it. */
@@ -21,8 +21,8 @@ export interface DocumentRow {
   bytes: number;
   pages: number | null;
   passages: number;
-  /** 1 if it is read into the graph. */
-  learns: number;
+  /** What the graph knows it by, as it knows a turn. Null unless it is read into the graph. */
+  run_id: string | null;
   updated_at: string;
 }
 

@@ -1,10 +1,14 @@
-export type DocumentType = 'text' | 'markdown' | 'html' | 'pdf' | 'docx' | 'csv';
+export const DOCUMENT_TYPES = ['text', 'markdown', 'html', 'pdf', 'docx', 'csv'] as const;
+
+export type DocumentType = (typeof DOCUMENT_TYPES)[number];
 
 export interface DocumentFile {
   name: string;
   content: Uint8Array | string;
   /** A media type or an extension. Without it, the name and the content tell. */
   type?: string | null;
+  /** Whether keys and tokens in its text are masked. */
+  redactSecrets?: boolean;
 }
 
 /** Text under one heading and on one page: paragraphs with an empty line between, or a table's rows, one a line. */
@@ -36,7 +40,7 @@ const LABELS: Record<DocumentType, string[]> = {
 
 function typeLabelled(label: string): DocumentType | null {
   const plain = (label.split(';')[0] ?? '').trim().toLowerCase().replace(/^\./, '');
-  return (Object.keys(LABELS) as DocumentType[]).find((type) => LABELS[type].includes(plain)) ?? null;
+  return DOCUMENT_TYPES.find((type) => LABELS[type].includes(plain)) ?? null;
 }
 
 export function extensionOf(name: string): string | null {

@@ -1,5 +1,6 @@
 import { AgentError, messageOf } from '../../../common/agent-error';
 import { LIMITS } from '../../../common/limits';
+import { maskDeep } from '../../../common/secrets';
 import { claimedType, type DocumentFile, type DocumentType, extensionOf, type ReadDocument } from './document-types';
 import { Outline } from './outline';
 import { readText } from './read-text';
@@ -85,7 +86,7 @@ export async function parseFile(file: DocumentFile, onPage: PageListener = () =>
     const details = await tell(file, type, outline, onPage);
     const sections = outline.finish();
     if (sections.length === 0) throw unreadable(file.name, 'has no text.');
-    return { type, pages: null, warnings: [], ...details, sections };
+    return { type, pages: null, warnings: [], ...details, sections: file.redactSecrets ? maskDeep(sections) : sections };
   } catch (error) {
     if (error instanceof AgentError) throw error;
     throw unreadable(file.name, `is damaged, or is not what its name says: ${messageOf(error).replace(/\.$/, '')}.`);

@@ -58,7 +58,7 @@ function parseApart(task: ParserTask, { signal, onPage }: ReadOptions): Promise<
 
 /** Parsers run in a process of their own, with caps on time and memory. Every refusal names the file and the cause. */
 export async function readDocument(given: DocumentFile, options: ReadOptions = {}): Promise<ReadDocument> {
-  const file = { name: given.name, content: given.content, type: given.type };
+  const file = { name: given.name, content: given.content, type: given.type, redactSecrets: given.redactSecrets };
   const bytes = Buffer.byteLength(file.content);
   checkFileSize(file.name, bytes);
   if (bytes === 0) throw unreadable(file.name, 'is empty.');

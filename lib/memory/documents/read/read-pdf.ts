@@ -12,7 +12,7 @@ const LISTED_PAGES = 10;
 
 async function open(name: string, bytes: Uint8Array): Promise<Pdf> {
   try {
-    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
   } catch (error) {
     throw (error as Error).name === 'PasswordException' ? encrypted(name) : error;
   }

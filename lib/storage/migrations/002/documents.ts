@@ -19,7 +19,7 @@ export async function createDocuments(engine: Engine, tx: Db): Promise<void> {
     bytes: 'integer',
     pages: 'integer?',
     passages: 'integer',
-    learns: 'integer',
+    run_id: 'text?',
     updated_at: 'text',
   })
     .addPrimaryKeyConstraint('_am_documents_key', ['id'])

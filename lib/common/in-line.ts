@@ -1,0 +1,10 @@
+const lastInLine = new Map<string, Promise<unknown>>();
+
+/** Starts `work` once all that was asked for earlier in the same line has ended. */
+export function inLine<Result>(line: string, work: () => Promise<Result>): Promise<Result> {
+  const result = (lastInLine.get(line) ?? Promise.resolve()).then(work);
+  const ended = result.catch(() => {});
+  lastInLine.set(line, ended);
+  void ended.then(() => lastInLine.get(line) === ended && lastInLine.delete(line));
+  return result;
+}
