@@ -16,7 +16,12 @@ const PAGE = { width: 595, height: 842, margin: 60, top: 110 };
 function drawing(texts: (string | DrawnText)[]): Buffer {
   let last = PAGE.top;
   const commands = texts.map((given) => {
-    const { text, x = PAGE.margin, size = 10, y = last + size * 1.2 } = typeof given === 'string' ? { text: given } : given;
+    const {
+      text,
+      x = PAGE.margin,
+      size = 10,
+      y = last + size * 1.2,
+    } = typeof given === 'string' ? { text: given } : given;
     last = y;
     return `BT /F ${size} Tf ${x} ${PAGE.height - y} Td (${text.replace(/[()\\]/g, '\\$&')}) Tj ET`;
   });
@@ -59,7 +64,8 @@ function paragraphOf(line: string): string {
 
 /** A block is a paragraph, a heading that starts with "# ", or a table's rows. */
 export function wordOf(blocks: (string | string[][])[]): Promise<Buffer> {
-  const rowOf = (cells: string[]): string => `<w:tr>${cells.map((cell) => `<w:tc>${paragraphOf(cell)}</w:tc>`).join('')}</w:tr>`;
+  const rowOf = (cells: string[]): string =>
+    `<w:tr>${cells.map((cell) => `<w:tc>${paragraphOf(cell)}</w:tc>`).join('')}</w:tr>`;
   const body = blocks.map((block) =>
     typeof block === 'string' ? paragraphOf(block) : `<w:tbl>${block.map(rowOf).join('')}</w:tbl>`,
   );

@@ -53,7 +53,12 @@ function asStored({ settings }: AgentHandle, text: string): string {
 }
 
 /** Changes to one name keep their order, and a slow file holds up no other. */
-function inTurn<Result>(agent: AgentHandle, owner: DocumentOwner, name: string, work: () => Promise<Result>): Promise<Result> {
+function inTurn<Result>(
+  agent: AgentHandle,
+  owner: DocumentOwner,
+  name: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   return inLine(keyOf(String(agent.client.id), scopeOf(agent.settings.memory.agentId, owner), name), work);
 }
 
@@ -66,7 +71,11 @@ async function hashOf(file: GivenDocument): Promise<string> {
 }
 
 /** Adds the document, or replaces the one of its name. If that fails, the one before stays as it was. */
-export async function addDocument(agent: AgentHandle, given: GivenDocument, addition: Addition): Promise<AddedDocument> {
+export async function addDocument(
+  agent: AgentHandle,
+  given: GivenDocument,
+  addition: Addition,
+): Promise<AddedDocument> {
   const { client, settings } = agent;
   const { owner, addedBy, onProgress } = addition;
   const [name, url] = [asStored(agent, given.name), given.url ? asStored(agent, given.url) : null];

@@ -22,9 +22,12 @@ const checkSearch = validator<{ query: string | number; limit?: number | string 
 });
 
 /** Only a message with no ids at all means the agent-wide documents. */
-export function whoseDocuments(request: Pick<ActionRequest, 'agent' | 'givenIds'>): Pick<Addition, 'owner' | 'addedBy'> {
+export function whoseDocuments(
+  request: Pick<ActionRequest, 'agent' | 'givenIds'>,
+): Pick<Addition, 'owner' | 'addedBy'> {
   const { sessionId, userId } = request.givenIds();
-  if (userId !== null && groupOfSession(sessionId) === null) return { owner: { sessionId: null, userId }, addedBy: null };
+  if (userId !== null && groupOfSession(sessionId) === null)
+    return { owner: { sessionId: null, userId }, addedBy: null };
   if (sessionId === null) return { owner: AGENT_WIDE, addedBy: null };
   holderOf(admittedConversation(request.agent, { sessionId, userId }).audience);
   return { owner: { sessionId, userId: null }, addedBy: userId };

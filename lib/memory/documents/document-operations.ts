@@ -21,6 +21,9 @@ export const documentOperations = {
     return (await dropDocuments(storage, request, (eb) => eb.and(named))) > 0;
   },
 
-  deleteVersion: async (storage: Storage, request: Keeper & { id: string; state: 'staged' | 'live' }): Promise<boolean> =>
+  deleteVersion: async (
+    storage: Storage,
+    request: Keeper & { id: string; state: 'staged' | 'live' },
+  ): Promise<boolean> =>
     (await dropDocuments(storage, request, (eb) => eb.and({ id: request.id, state: request.state }))) > 0,
 };

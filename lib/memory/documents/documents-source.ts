@@ -7,6 +7,7 @@ import { citationOf } from './citations';
 import { ownersReadBy } from './document-owner';
 import type { FoundPassage } from './document-views';
 import { documentsBlock } from './documents-block';
+import { givenPassages } from './given-passages';
 import { searchDocuments } from './search-documents';
 
 const SHORT_PASSAGE_CHARS = 200;
@@ -30,7 +31,9 @@ async function bearingOn(storage: Storage, asked: SourceQuery): Promise<FoundPas
   const owners = ownerName === undefined ? ownersReadBy(audience) : [AGENT_WIDE];
   const limit = Math.min(MAX_PASSAGES, Math.ceil(budget / SHORT_PASSAGE_CHARS));
   const search = { agentId: memory.agentId, owners, limit };
-  const hits = new Map(relative(await searchDocuments(storage, { ...search, query, meaning }), 1).map((h) => [h.id, h]));
+  const hits = new Map(
+    relative(await searchDocuments(storage, { ...search, query, meaning }), 1).map((h) => [h.id, h]),
+  );
   if (isFollowUp(asked)) {
     const inContext = await searchDocuments(storage, { ...search, query: `${asked.recentText}\n${query}` });
     for (const hit of relative(inContext, FOLLOW_UP.weight))
@@ -44,6 +47,7 @@ export const documentsSource: MemorySource = {
   label: 'passages from documents',
   priority: 25,
   followsMessage: true,
+  given: givenPassages,
   async supply(storage, query) {
     if (query.budget <= 0 || !(await hasDocuments(storage, query.memory.agentId))) return null;
     const { text, passages } = documentsBlock(await bearingOn(storage, query), query.budget, query.ownerName);

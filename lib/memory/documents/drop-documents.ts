@@ -55,7 +55,7 @@ export async function sweepDropped(storage: Storage, { agentId, exclusiveRelatio
         .deleteFrom('_am_jobs')
         .where((eb) => eb.and({ agent_id: agentId, run_id: runId }))
         .execute();
-      await withdrawRuns(storage, agentId, [runId], exclusiveRelations);
+      await withdrawRuns(storage, agentId, [runId], () => exclusiveRelations);
       storage.announce({ agentId, topic: 'graph' });
     }
     await deletePassages(storage, version);

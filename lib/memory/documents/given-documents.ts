@@ -44,6 +44,7 @@ export function parseDocuments(payload: unknown, filename: unknown): GivenDocume
   const documents = payload.map((value, index) => parseDocument(value, `payload[${index}]`));
   const names = new Set<string>();
   const repeated = documents.find(({ name }) => names.size === names.add(name).size);
-  if (repeated) throw new AgentError('invalid-input', `The list has two documents named "${repeated.name}". Rename one.`);
+  if (repeated)
+    throw new AgentError('invalid-input', `The list has two documents named "${repeated.name}". Rename one.`);
   return documents;
 }

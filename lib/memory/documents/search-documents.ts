@@ -27,7 +27,11 @@ async function rank(storage: Storage, search: DocumentSearch): Promise<(LivePass
     { space: 'passages', kind: passageVectors, scopeKeys, query, meaning, count: limit },
     // The owner is tested again, since SQLite gives a deleted passage's id to the next.
     (ids) =>
-      readPassages(storage.db, agentId, sql`${oneOf(storage, 'p.id', ids)} and ${oneOf(storage, 'd.scope', scopeKeys)}`),
+      readPassages(
+        storage.db,
+        agentId,
+        sql`${oneOf(storage, 'p.id', ids)} and ${oneOf(storage, 'd.scope', scopeKeys)}`,
+      ),
   );
   return hits.filter(({ score }) => score > 0);
 }

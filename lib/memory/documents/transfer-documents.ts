@@ -36,17 +36,17 @@ function toRecord(row: DocumentRow): ExportedDocument {
   return { id, ...whose, name, type, url, hash, bytes, pages, passages, runId: row.run_id, updatedAt: row.updated_at };
 }
 
-async function* exportDocuments({ storage: { db }, memories, userId }: ExportSource): AsyncGenerator<ExportPage> {
+async function* exportDocuments({ storage: { db }, memories, ...subject }: ExportSource): AsyncGenerator<ExportPage> {
   const documents: DocumentRow[] = [];
   for (const { agentId } of memories) {
     const all = db
       .selectFrom('_am_documents')
       .selectAll()
       .where((eb) => eb.and({ agent_id: agentId, state: 'live' }))
-      .where(documentsOf({ sessionId: null, userId }))
+      .where(documentsOf(subject))
       .orderBy('id')
       .limit(PER_PAGE);
-    for (let rows = await all.execute(); rows.length > 0; ) {
+    for (let rows = await all.execute(); rows.length > 0;) {
       documents.push(...rows);
       yield { path: 'documents', records: rows.map(toRecord) };
       rows = await all.where('id', '>', rows.at(-1)?.id ?? '').execute();
@@ -116,7 +116,8 @@ function importDocuments(storage: Storage): Record<string, SectionImport> {
       for (const id of new Set([...listed.keys(), ...counted.keys()])) {
         const [document, found = 0] = [listed.get(id), counted.get(id)];
         if (!document) throw faulty(`it has passages of the document ${id}, but not the document`);
-        if (found !== document.passages) throw faulty(`"${document.name}" has ${found} of ${document.passages} passages`);
+        if (found !== document.passages)
+          throw faulty(`"${document.name}" has ${found} of ${document.passages} passages`);
       }
     },
     async apply(records, target) {

@@ -32,7 +32,9 @@ export function AudienceForm({ agent, value, onChange }: Props): JSX.Element {
       <select
         aria-label={t('documents.for')}
         value={kind}
-        onChange={({ currentTarget }) => onChange({ ...value, kind: currentTarget.value as Recipients['kind'], id: '' })}
+        onChange={({ currentTarget }) =>
+          onChange({ ...value, kind: currentTarget.value as Recipients['kind'], id: '' })
+        }
       >
         {kinds.map((name) => (
           <option key={name} value={name}>

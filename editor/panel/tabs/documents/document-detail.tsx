@@ -28,7 +28,9 @@ interface Props {
 
 export function DocumentDetail({ tab, chosen: { documentId, name, owner, place }, onClose }: Props): JSX.Element {
   const [first, setFirst] = useState(place ?? 0);
-  const passages = usePages<PassageView>(tab, `documents/${encodeURIComponent(documentId)}/passages`, { cursor: first });
+  const passages = usePages<PassageView>(tab, `documents/${encodeURIComponent(documentId)}/passages`, {
+    cursor: first,
+  });
   const deletion = useTask();
   async function remove(): Promise<void> {
     const question = { title: t('documents.deleteTitle', { name }), text: t('documents.deleteText') };
@@ -50,7 +52,9 @@ export function DocumentDetail({ tab, chosen: { documentId, name, owner, place }
         {isGone ? (
           <Empty icon="file-text-o" title={t('documents.gone')} />
         ) : (
-          <p class="am-hint am-passage">{dotted(ownerLabel(owner) || t('documents.kind.everyone'), passages.data?.[0]?.url)}</p>
+          <p class="am-hint am-passage">
+            {dotted(ownerLabel(owner) || t('documents.kind.everyone'), passages.data?.[0]?.url)}
+          </p>
         )}
         {first > 0 && !isGone && (
           <div class="am-more">

@@ -33,13 +33,22 @@ function DocumentList({ tab, chosen, onChoose }: ListProps): JSX.Element {
           key={id}
           title={name}
           aside={shortTime(updatedAt)}
-          text={dotted(ownerLabel(owner), pages && counted('pages', pages), counted('passages', passages), learn && t('documents.learnt'))}
+          text={dotted(
+            ownerLabel(owner),
+            pages && counted('pages', pages),
+            counted('passages', passages),
+            learn && t('documents.learnt'),
+          )}
           chosen={chosen?.documentId === id}
           onOpen={() => onChoose({ documentId: id, name, owner })}
         />
       ))}
       {documents.data?.length === 0 && (
-        <Empty icon="file-text-o" title={t('documents.none')} text={tab.canWrite ? t('documents.noneHelp') : undefined} />
+        <Empty
+          icon="file-text-o"
+          title={t('documents.none')}
+          text={tab.canWrite ? t('documents.noneHelp') : undefined}
+        />
       )}
       <ShowMore of={documents} />
     </>
@@ -104,11 +113,19 @@ export function DocumentsTab({ tab }: { tab: TabProps }): JSX.Element {
     </>
   );
   const detail = chosen && (
-    <DocumentDetail key={`${chosen.documentId} ${chosen.place}`} tab={tab} chosen={chosen} onClose={() => setChosen(undefined)} />
+    <DocumentDetail
+      key={`${chosen.documentId} ${chosen.place}`}
+      tab={tab}
+      chosen={chosen}
+      onClose={() => setChosen(undefined)}
+    />
   );
   const refusal = tab.canWrite ? t('documents.nameFirst') : t('error.forbidden');
   return (
-    <DropArea hint={terms ? t(`documents.drop.${recipients.kind}`, { id: recipients.id }) : refusal} onFiles={terms && add}>
+    <DropArea
+      hint={terms ? t(`documents.drop.${recipients.kind}`, { id: recipients.id }) : refusal}
+      onFiles={terms && add}
+    >
       <Browser list={list} detail={detail} prompt={t('documents.choose')} />
     </DropArea>
   );

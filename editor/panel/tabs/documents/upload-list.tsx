@@ -14,7 +14,12 @@ export function UploadList({ uploads }: { uploads: Uploads }): JSX.Element {
             {state === 'working' && <progress key={share === undefined} aria-label={name} value={share} />}
           </div>
           {state !== 'working' && (
-            <IconButton quiet icon="times" label={t('documents.dismiss', { name })} onClick={() => uploads.dismiss(ticket)} />
+            <IconButton
+              quiet
+              icon="times"
+              label={t('documents.dismiss', { name })}
+              onClick={() => uploads.dismiss(ticket)}
+            />
           )}
         </Notice>
       ))}

@@ -27,7 +27,10 @@ export interface Uploads {
 
 function outcomeOf({ changed, passages, warnings }: AddedDocument): Pick<Upload, 'state' | 'text'> {
   if (warnings) return { state: 'warning', text: warnings.join(' ') };
-  return { state: 'done', text: t(changed ? 'documents.added' : 'documents.same', { passages: counted('passages', passages) }) };
+  return {
+    state: 'done',
+    text: t(changed ? 'documents.added' : 'documents.same', { passages: counted('passages', passages) }),
+  };
 }
 
 /** Sends files one after the other, and follows each until it is stored. */
@@ -36,7 +39,9 @@ export function useUploads(api: AgentApi): Uploads {
   const line = useRef(Promise.resolve());
   // A late word of progress must not undo the outcome.
   const update = (ticket: string, changes: Partial<Upload>): void =>
-    setAll((uploads) => uploads.map((one) => (one.ticket === ticket && one.state === 'working' ? { ...one, ...changes } : one)));
+    setAll((uploads) =>
+      uploads.map((one) => (one.ticket === ticket && one.state === 'working' ? { ...one, ...changes } : one)),
+    );
 
   useComms<{ ticket: string; step: string; done: number; total?: number }>('agent-memory/adding', (progress) => {
     const { ticket, step, done, total } = progress;
@@ -47,10 +52,18 @@ export function useUploads(api: AgentApi): Uploads {
     try {
       if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(t('documents.tooLarge', { limit: MOST_MEGABYTES }));
       // A folder is dropped as a file that cannot be read.
-      await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error(t('documents.unreadable'))));
+      await file
+        .slice(0, 1)
+        .arrayBuffer()
+        .catch(() => Promise.reject(new Error(t('documents.unreadable'))));
       const path = `documents?${new URLSearchParams({ ...terms, name: file.name, ticket })}`;
       const onSent = (share: number): void =>
-        update(ticket, share < 1 ? { text: t('documents.step.sending'), share } : { text: t('documents.step.opening'), share: undefined });
+        update(
+          ticket,
+          share < 1
+            ? { text: t('documents.step.sending'), share }
+            : { text: t('documents.step.opening'), share: undefined },
+        );
       update(ticket, outcomeOf(await api.upload<AddedDocument>(path, file, onSent)));
     } catch (error) {
       update(ticket, { state: 'error', text: (error as Error).message });

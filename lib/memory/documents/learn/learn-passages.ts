@@ -16,7 +16,9 @@ const TRIES = 3;
 
 function firstOf(passages: PassageView[]): PassageView[] {
   let chars = 0;
-  return passages.filter((passage, index) => (chars += headedText(passage).length) <= READ_AT_ONCE.chars || index === 0);
+  return passages.filter(
+    (passage, index) => (chars += headedText(passage).length) <= READ_AT_ONCE.chars || index === 0,
+  );
 }
 
 /** A document states things. It is not the user, has no wishes, and takes back or renames nothing that others said. */
@@ -38,14 +40,23 @@ export async function learnPassages(context: JobContext<ReadingJob>): Promise<vo
   if (passages.length === 0) return client.call('discardJob', report);
 
   const message = passages.map(headedText).join('\n\n');
-  const turn = { time: document.updated_at, speaker: NOBODY, message, toolResults: [], reply: '', learnFromReplies: false };
+  const turn = {
+    time: document.updated_at,
+    speaker: NOBODY,
+    message,
+    toolResults: [],
+    reply: '',
+    learnFromReplies: false,
+  };
   let items: GraphItems = noItems();
   try {
     items = statedIn((await extractItems(context, { graph, turn, earlier: [], vocabulary })).items);
   } catch (error) {
     const isBadAnswer = error instanceof AgentError && error.code === 'model-error' && !(error instanceof ModelError);
     if (!isBadAnswer || job.attempts + 1 < TRIES) throw error;
-    context.warn(`Passages ${place + 1} to ${place + passages.length} of "${document.name}" were not learnt. ${error.message}`);
+    context.warn(
+      `Passages ${place + 1} to ${place + passages.length} of "${document.name}" were not learnt. ${error.message}`,
+    );
   } finally {
     // A traced prompt would outlive the document.
     for (const event of report.events) if (event.method === 'model.call') delete event.content.prompt;

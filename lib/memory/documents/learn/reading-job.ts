@@ -44,5 +44,7 @@ export function queueReading(
   const caller = callerOf(session_id ?? (user_id === null ? AGENT_WIDE_SESSION : null), user_id ?? added_by);
   const queue = keyOf('graph', agentId, graph.layer.userId, graph.layer.sessionId);
   const payload: ReadingJob = { memory, graph, exclusiveRelations, vocabulary, document, place };
-  return enqueueJobs(storage, tx, [{ kind: 'extraction', queue, agentId, ownerId: agentId, ...caller, runId, payload }]);
+  return enqueueJobs(storage, tx, [
+    { kind: 'extraction', queue, agentId, ownerId: agentId, ...caller, runId, payload },
+  ]);
 }

@@ -86,7 +86,13 @@ export async function parseFile(file: DocumentFile, onPage: PageListener = () =>
     const details = await tell(file, type, outline, onPage);
     const sections = outline.finish();
     if (sections.length === 0) throw unreadable(file.name, 'has no text.');
-    return { type, pages: null, warnings: [], ...details, sections: file.redactSecrets ? maskDeep(sections) : sections };
+    return {
+      type,
+      pages: null,
+      warnings: [],
+      ...details,
+      sections: file.redactSecrets ? maskDeep(sections) : sections,
+    };
   } catch (error) {
     if (error instanceof AgentError) throw error;
     throw unreadable(file.name, `is damaged, or is not what its name says: ${messageOf(error).replace(/\.$/, '')}.`);
