@@ -1,4 +1,6 @@
 import { AgentError, ForgottenError } from '../common/agent-error';
+import { inLine } from '../common/in-line';
+import { documentActions } from '../memory/documents/document-actions';
 import { type Action, type ActionRequest, conversationOf } from './action-request';
 import { conversationActions } from './conversation-actions';
 import { factActions } from './fact-actions';
@@ -12,6 +14,7 @@ const ACTIONS = {
   ...conversationActions,
   ...recallActions,
   ...graphActions,
+  ...documentActions,
   ...turnActions,
   ...lifecycleActions,
 };
@@ -20,25 +23,18 @@ export type ActionName = keyof typeof ACTIONS;
 
 export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];
 
-const WRITES: ActionName[] = ['facts.set', 'messages.add', 'graph.merge'];
-const UNORDERED = ['flush', 'reviews.list', ...Object.keys({ ...turnActions, ...lifecycleActions })];
+const WRITES: ActionName[] = ['facts.set', 'messages.add', 'graph.merge', 'documents.add'];
+const UNORDERED = [
+  'flush',
+  'reviews.list',
+  ...Object.keys({ ...documentActions, ...turnActions, ...lifecycleActions }),
+];
 
-const lastInLine = new Map<string, Promise<unknown>>();
-
-/** Whose memory the action is about. */
+/** Whose memory the action is about. On a pool of connections, a burst of messages would otherwise commit in any order. */
 function lineOf(name: ActionName, request: ActionRequest): string {
   const { client, settings } = request.agent;
   const audience = name in graphActions ? null : conversationOf(request).audience;
   return JSON.stringify([client.id, settings.memory.agentId, audience?.holder ?? audience?.history]);
-}
-
-/** On a pool of connections, a burst of messages would otherwise commit in any order. */
-function inLine(line: string, work: () => Promise<unknown>): Promise<unknown> {
-  const result = (lastInLine.get(line) ?? Promise.resolve()).then(work);
-  const ended = result.catch(() => {});
-  lastInLine.set(line, ended);
-  void ended.then(() => lastInLine.get(line) === ended && lastInLine.delete(line));
-  return result;
 }
 
 /** The one way to an agent's memory for the action node and the admin routes. */

@@ -1,4 +1,5 @@
 import { storedGraphs } from '../graph/store/stored-graphs';
+import { storedDocuments } from '../memory/documents/stored-documents';
 import { storedEvents } from '../memory/events/stored-events';
 import { storedFacts } from '../memory/facts/stored-facts';
 import { storedSearchIndex } from '../memory/recall/stored-search-index';
@@ -17,6 +18,7 @@ export const STORED_KINDS: StoredKind[] = [
   storedReviews,
 
   storedGraphs,
+  storedDocuments,
   storedUsage,
   storedSearchIndex,
 

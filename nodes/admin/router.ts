@@ -4,6 +4,7 @@ import { AgentError, type ErrorCode, InternalError, messageOf } from '../../lib/
 import { KEY_ROUTES } from '../agent-endpoint/key-routes';
 import { AGENT_ROUTES } from './agent-routes';
 import { CHAT_ROUTES } from './chat-routes';
+import { DOCUMENT_ROUTES } from './document-routes';
 import { EMBEDDING_ROUTES } from './embedding-routes';
 import { FACT_ROUTES } from './fact-routes';
 import { GRAPH_ROUTES } from './graph-routes';
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...CHAT_ROUTES,
   ...EMBEDDING_ROUTES,
   ...GRAPH_ROUTES,
+  ...DOCUMENT_ROUTES,
   ...LIFECYCLE_ROUTES,
 ];
 

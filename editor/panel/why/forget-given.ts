@@ -12,10 +12,8 @@ export function forgetGiven(api: AgentApi, ref: GivenRef): Promise<unknown> {
     }
     case 'turn':
       return api.send('POST', 'forget', { runIds: [ref.runId] });
-    case 'document': {
-      const { name, userId, groupId } = ref;
-      return api.send('DELETE', 'documents', { name, userId, groupId });
-    }
+    case 'document':
+      return api.send('DELETE', 'documents', { ...ref, kind: undefined });
     default:
       return api.send('POST', 'graph/edits', { ...ref.layer, edit: { action: GRAPH_ACTIONS[ref.kind], id: ref.id } });
   }

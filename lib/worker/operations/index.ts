@@ -1,3 +1,4 @@
+import { documentOperations } from '../../memory/documents/document-operations';
 import type { Operation } from '../protocol';
 import { browseOperations } from './browse-operations';
 import { endpointOperations } from './endpoint-operations';
@@ -21,6 +22,7 @@ export const operations = {
   ...learningOperations,
   ...recallOperations,
   ...graphOperations,
+  ...documentOperations,
   ...lifecycleOperations,
   ...browseOperations,
   ...givenOperations,
