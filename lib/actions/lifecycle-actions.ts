@@ -89,11 +89,11 @@ export function exportedSubjectOf(payload: unknown): Subject {
 
 function contentOf(payload: unknown): Parameters<typeof importMemory>[1] {
   if (Buffer.isBuffer(payload)) return [payload];
-  if (isRecord(payload)) return jsonPieces('The export', payload);
+  if (isRecord(payload) || Array.isArray(payload)) return jsonPieces('The export', payload);
   if (typeof payload === 'string') return piecesOf(payload);
   throw new AgentError(
     'invalid-input',
-    'payload must be an export: the result of the export action, or its JSON as text or a Buffer.',
+    'payload must be the result of the export action, or the content of a file to import, as text, a Buffer or parsed JSON.',
   );
 }
 
@@ -105,5 +105,6 @@ export const lifecycleActions = {
   forget: ({ agent, payload, onProgress }) => forgetNamed(agent, payload, onProgress),
   backup: ({ agent, payload, onProgress }) => agent.client.call('backup', { name: backupNameOf(payload) }, onProgress),
   export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedSubjectOf(payload), onProgress),
-  import: ({ agent, payload, onProgress }) => importMemory(agent, contentOf(payload), onProgress),
+  import: ({ agent, payload, onProgress, givenIds, learn }) =>
+    importMemory(agent, contentOf(payload), onProgress, { givenIds, learn }),
 } satisfies Record<string, Action>;

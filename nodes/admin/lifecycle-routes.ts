@@ -3,8 +3,9 @@ import { pipeline } from 'node:stream/promises';
 import type { NodeAPI } from 'node-red';
 import { exportText } from '../../lib/actions/export-memory';
 import { deleteStoredAgent } from '../../lib/actions/forget-memory';
-import { importMemory } from '../../lib/actions/import-memory';
+import { importMemory, previewImport } from '../../lib/actions/import-memory';
 import { exportedSubjectOf, forgetNamed } from '../../lib/actions/lifecycle-actions';
+import { parseSessionId, parseUserId } from '../../lib/common/ids';
 import { jsonPieces } from '../../lib/common/json-pieces';
 import { deployment } from '../deployment';
 import { agentOf, type Route, type RouteCall, RouteError } from './route';
@@ -39,7 +40,13 @@ function upload({ request }: RouteCall): Promise<unknown> {
   if (request.is('urlencoded')) {
     throw new RouteError(415, 'invalid-input', 'Send the export with the content type application/octet-stream.');
   }
-  return importMemory(agent, request.readableEnded ? jsonPieces('The export', request.body) : request);
+  const { preview, ...ids } = request.query;
+  const userId = parseUserId('The user id', ids.userId);
+  const sessionId = parseSessionId(ids.sessionId, userId);
+  const content = request.readableEnded ? jsonPieces('The export', request.body) : request;
+  const whose = { givenIds: () => ({ sessionId, userId }) };
+  const isPreview = preview !== undefined && preview !== 'false';
+  return isPreview ? previewImport(agent, content, whose) : importMemory(agent, content, undefined, whose);
 }
 
 export const LIFECYCLE_ROUTES: Route[] = [
