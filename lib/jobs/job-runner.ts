@@ -64,7 +64,7 @@ export class JobRunner {
     const wasPaused = this.outage.pause !== null;
     this.outage.onAnswer();
     if (!wasPaused) return;
-    this.options.onPause(null);
+    this.options.onPause(this.outage.pause);
     this.wake();
   }
 
@@ -82,8 +82,9 @@ export class JobRunner {
       if (this.outage.waitMs > 0) return this.outage.waitMs;
       const claimed = await client.call('claimJob', { agentId });
       if ('waitMs' in claimed) {
-        // The jobs that waited were forgotten, or done by another instance.
-        if (claimed.waitMs === null && this.outage.pause) this.options.onPause((this.outage.pause = null));
+        // The jobs that waited were forgotten, or done by another instance, unless one has failed during this claim.
+        const isOver = claimed.waitMs === null && this.outage.waitMs === 0;
+        if (isOver && this.outage.pause) this.options.onPause((this.outage.pause = null));
         return Math.min(claimed.waitMs ?? IDLE_MS, IDLE_MS);
       }
       const run: Promise<void> = this.run(claimed as ClaimedJob<JobPayload>)
