@@ -20,7 +20,7 @@ export const forgetTool: MemoryTool<{ about: string }> = {
     if (runIds.length > MAX_TURNS)
       return `Nothing was forgotten, because ${runIds.length} turns hold these words. Ask for something narrower.`;
     // The request names what it wants forgotten.
-    Object.assign(state, { forgetsItself: true });
+    state.forgetsItself = true;
     await forgetTurns(agent, [...runIds, state.runId]);
     return runIds.length === 0
       ? 'No earlier turn of this speaker holds all these words. Try fewer words, or others.'
