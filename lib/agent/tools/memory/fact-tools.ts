@@ -54,11 +54,11 @@ export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string; fo
     'Store a lasting fact, such as a name or a preference, so that you know it later. Writing a key again replaces its value. Never store passwords or keys.',
   properties: {
     key: { type: 'string', description: 'A short name, such as home_city' },
-    // With no type, llama.cpp's grammar allows only an object; OpenAI refuses an array with no items.
+    // For an empty schema, llama.cpp's grammar allows only an object; OpenAI refuses an array with no items.
     value: {
       description: 'Text, a number or any other JSON',
       type: ['string', 'number', 'boolean', 'object', 'array', 'null'],
-      items: {},
+      items: { description: 'Any JSON' },
     },
     kind: { type: 'string', description: 'Such as profile, preference or fact' },
   },
