@@ -54,7 +54,7 @@ describe('the dialogs, with a newcomer at them,', () => {
     const page = await editor.open(flows(memory(), memory({ id: 'private', scope: 'user' }), agent('agent', { z })));
     await openDialog(page, 'agent');
     await showDialogTab(page, 'Session');
-    await page.getByText('Group chats').click();
+    await page.locator('.agent-dialog').getByText('Group chats').click();
     await setTypedInput(page, '#node-input-groupId', 'msg');
     await page.getByText('Groups need a memory with User scope').waitFor();
     await showDialogTab(page, 'Setup');

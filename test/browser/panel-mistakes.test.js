@@ -121,9 +121,9 @@ describe('mistakes in the panel', () => {
     const { rig } = editor;
     const inject = { id: 'ask', type: 'inject', props: [{ p: 'payload' }], payload: 'Hi', payloadType: 'str' };
     const cases = {
-      port: [{ baseUrl: `http://127.0.0.1:${await freePort()}/v1` }, /nothing (is )?listen|refused|reach/i],
-      path: [{ baseUrl: rig.server.url.replace('/v1', '/v2') }, /path|address|URL/i],
-      name: [{ model: 'unknown' }, /unknown/],
+      port: [{ baseUrl: `http://127.0.0.1:${await freePort()}/v1` }, /port/],
+      path: [{ baseUrl: rig.server.url.replace('/v1', '/v2') }, /path/i],
+      name: [{ model: 'unknown' }, /model/i],
       key: [{ model: 'locked' }, /key/i],
     };
     const nodes = Object.entries(cases).flatMap(([id, [changes]], index) => [
@@ -151,7 +151,7 @@ describe('mistakes in the panel', () => {
       await shows(statusOf(page, id), 'model-error');
       statuses.add(await statusOf(page, id).textContent());
       const line = page.locator(`.red-ui-debug-msg-node-${id} .red-ui-debug-msg-payload`).first();
-      assert.match(await line.innerText(), cause);
+      assert.match((await line.innerText()).match(/message: "([^"]*)/)[1], cause);
     }
     assert.equal(statuses.size, 4);
     rig.server.rejections.length = 0;

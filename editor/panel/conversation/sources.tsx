@@ -2,18 +2,19 @@ import type { JSX } from 'preact';
 import { dotted } from '../common/format';
 import { t } from '../common/messages';
 import { Icon } from '../common/widgets';
+import { placeLabel } from '../tabs/documents/labels';
 
 /** A passage of a document that the model was given. */
 export interface Source {
   name: string;
-  heading?: string | null;
-  page?: number | null;
+  heading: string | null;
+  page: number | null;
   url?: string | null;
 }
 
 export function Sources({ sources }: { sources: Source[] }): JSX.Element {
   const labelled = sources.map(({ name, heading, page, url }) => {
-    return [dotted(name, heading, page && t('turn.page', { page })), url] as const;
+    return [dotted(name, placeLabel({ heading, page })), url] as const;
   });
   return (
     <ul class="am-sources am-hint" aria-label={t('turn.sources')}>

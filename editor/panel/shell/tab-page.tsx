@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { SessionLink, TabName, TabProps } from '../tab-props';
 import { ChatTab } from '../tabs/chat/chat-tab';
+import { DocumentsTab } from '../tabs/documents/documents-tab';
 import { FactsTab } from '../tabs/facts/facts-tab';
 import { GraphTab } from '../tabs/graph-tab';
 import { SessionsTab } from '../tabs/sessions/sessions-tab';
@@ -25,7 +26,8 @@ function Content({ name, node, tab, link, unavailable }: Props): JSX.Element {
   // These two edit the flows, so they need no running agent.
   if (name === 'sharing') return <SharingTab node={node} />;
   if (name === 'settings') return <SettingsTab node={node} tab={tab} />;
-  if (!tab || name === 'documents') return unavailable;
+  if (!tab) return unavailable;
+  if (name === 'documents') return <DocumentsTab tab={tab} />;
   if (name === 'graph') return <GraphTab {...tab} />;
   const LinkedTab = LINKED_TABS[name];
   // Under another scope, the chosen session or user means something else.
