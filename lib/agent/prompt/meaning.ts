@@ -43,9 +43,9 @@ function shorterIfRefused<Result>(
   });
 }
 
-async function embedQuery(model: Model, query: string): Promise<Meaning['embedding']> {
+async function embedQuery(model: Model, query: string, dimensions?: number): Promise<Meaning['embedding']> {
   const [vector] = await shorterIfRefused(model, CHARS.embedded, (chars, timeoutMs) =>
-    embedTexts(model, [endsOf(query, chars)], { as: 'query', timeoutMs }),
+    embedTexts(model, [endsOf(query, chars)], { as: 'query', timeoutMs, dimensions }),
   );
   return vector && { model: identityOf(model, vector.length), vector };
 }
@@ -67,11 +67,11 @@ async function rerank(agent: AgentHandle, model: Model, search: Search): Promise
 }
 
 /** The query's vector, or the warning that there is none. */
-export async function embeddingFor({ settings }: AgentHandle, query: string): Promise<Meaning | undefined> {
+export async function embeddingFor({ settings, embedding }: AgentHandle, query: string): Promise<Meaning | undefined> {
   const model = settings.meaningModels.embedding;
   if (!model || query.trim() === '') return undefined;
   try {
-    return { embedding: await embedQuery(model, query) };
+    return { embedding: await embedQuery(model, query, embedding.dimensions) };
   } catch (error) {
     return { warning: `Memory was searched by words alone, because the embedding model failed. ${messageOf(error)}` };
   }

@@ -18,7 +18,7 @@ export class DocumentEmbedder {
 
   private constructor(
     private readonly model: Model,
-    private readonly dimensions: number,
+    readonly dimensions: number,
     private readonly signal: AbortSignal,
     private readonly onRefused: (error: ModelError) => void,
   ) {

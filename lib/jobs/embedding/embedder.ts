@@ -19,6 +19,8 @@ export interface EmbeddingProgress {
   state: 'off' | 'working' | 'paused' | 'done';
   done: number;
   total: number;
+  /** The size of the model's vectors, once it is known. */
+  dimensions?: number;
   /** Why it is paused, with the remedy. */
   cause?: string;
 }
@@ -91,6 +93,7 @@ export class Embedder {
       this.documents = await DocumentEmbedder.open(this.model, signal, ({ message }) =>
         warn(`The embedding model refused a text, which is found by its words alone. ${message}`),
       );
+      this.update({ dimensions: this.documents.dimensions });
       this.backlogs = (await client.call('embeddedKinds', {})).map((kind) => new KindBacklog(kind));
     }
     const round = new EmbeddingRound(client, memory, this.documents, signal);
