@@ -15,8 +15,10 @@ function topicVector(text) {
 const byTopic = ({ inputs }) => inputs.map(topicVector);
 const said = (text, more) => ({ role: 'user', text, ...more });
 
+let sessions = 0;
+
 /** Each in a session of its own, so that none is found as another's neighbour. */
-const apart = (...texts) => texts.map((text, index) => said(text, { sessionId: `apart ${index}` }));
+const apart = (...texts) => texts.map((text) => said(text, { sessionId: `apart ${sessions++}` }));
 
 /** A flow under User scope whose memory has an embedding model, and with `rerank` a reranking one. */
 function withMeaning({ server }, { embedding, rerank, agent, memory, nodes = [], ...others } = {}) {

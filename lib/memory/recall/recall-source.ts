@@ -1,4 +1,5 @@
 import type { MemorySource } from '../memory-source';
+import { givenMessages } from '../supplied/given-messages';
 import { recall } from './recall';
 import { lineOf, recallBlock, roomForLines } from './recall-block';
 
@@ -12,6 +13,7 @@ export const recallSource: MemorySource = {
   priority: 20,
   followsMessage: true,
   outdatedBy: 'history',
+  given: givenMessages,
   async supply(storage, query) {
     const { audience, budget } = query;
     const search = {

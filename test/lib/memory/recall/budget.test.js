@@ -52,7 +52,7 @@ describe('the recalled block', () => {
   });
 
   it('takes up a turn that had to leave a full prompt', async () => {
-    await start({ context: 'full', memoryBudget: 600, memoryTools: 'off' }, { maxPromptChars: 5_000 });
+    await start({ context: 'full', memoryBudget: 600, memoryTools: 'off' }, { maxPromptChars: 4_000 });
     const filler = Array.from({ length: 9 }, (_, n) => answered(`Talk ${n} ${'lorem '.repeat(80)}`, 'Fine.'));
     await rig.act('messages.add', [...answered('My parrot is called Kiwi', 'Nice.'), ...filler.flat()], ADA);
     await rig.say('What is my parrot called?', ADA);

@@ -60,7 +60,7 @@ describe('recall in groups', () => {
 
   it("lets the model search the members' facts, and nothing private", async () => {
     await rig.act('facts.set', { key: 'present', value: 'a telescope' }, inGroup('ann'));
-    await rig.act('facts.set', { key: 'secret', value: 'another telescope' }, { userId: 'bob' });
+    await rig.act('facts.set', { key: 'surprise', value: 'another telescope' }, { userId: 'bob' });
     await rig.act('facts.set', { key: 'colour', value: 'blue' }, inGroup('bob'));
     await embedded(rig, 6);
     rig.server.script(callsTools({ name: 'memory_search', input: { query: 'gift' } }));

@@ -78,7 +78,7 @@ describe('words in any language', () => {
         `GET agents/agent/facts?${new URLSearchParams({ ...ADA, search })}`,
       );
       assert.deepEqual(
-        body.facts.map((fact) => fact.value),
+        body.items.map((fact) => fact.value),
         [value],
       );
     }
