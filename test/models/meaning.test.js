@@ -19,15 +19,22 @@ for (const { server, provider, path } of ROUTES) {
     useAgent((started) => (rig = started));
 
     async function start(texts) {
-      await rig.reset(withMeaning(rig, { embedding: { provider, baseUrl: real.server.url + path, model: 'all-minilm' } }));
+      await rig.reset(
+        withMeaning(rig, { embedding: { provider, baseUrl: real.server.url + path, model: 'all-minilm' } }),
+      );
       await rig.act('messages.add', apart(...texts), ADA);
       await embedded(rig, texts.length);
     }
 
     it('finds what shares no word with the question', async () => {
       await start(TEXTS);
-      const answers = { "What can't I eat?": ALLERGY, 'Do I have a pet?': TEXTS[1], 'Should I ring a plumber?': TEXTS[3] };
-      for (const [query, text] of Object.entries(answers)) assert.equal((await rig.act('recall', query, ADA))[0].text, text);
+      const answers = {
+        "What can't I eat?": ALLERGY,
+        'Do I have a pet?': TEXTS[1],
+        'Should I ring a plumber?': TEXTS[3],
+      };
+      for (const [query, text] of Object.entries(answers))
+        assert.equal((await rig.act('recall', query, ADA))[0].text, text);
       assert.deepEqual((await rig.say("What can't I eat?", ADA)).agent.warnings, []);
       assert.match(recalledBlock(rig), /peanuts/);
     });
@@ -48,7 +55,8 @@ describe('reranking on llama.cpp', () => {
   it('lifts the answer over what only shares its words', async () => {
     const answer = 'My sister has her home in Graz, in Austria, and has lived there for years';
     const texts = [answer, 'Live music, sister!', 'My sister likes live football on television'];
-    const place = async () => (await rig.act('recall', 'Where does my sister live?', ADA)).findIndex(({ text }) => text === answer);
+    const place = async () =>
+      (await rig.act('recall', 'Where does my sister live?', ADA)).findIndex(({ text }) => text === answer);
     await rig.reset({ memory: { scope: 'user' } });
     await rig.act('messages.add', apart(...texts), ADA);
     const before = await place();

@@ -1,6 +1,7 @@
 import { messageOf } from '../../common/agent-error';
 import { sharedOwners } from '../../deployment/graph-access';
 import { type Audience, readsGroups } from '../../memory/audience';
+import { sharedDocumentBlocks } from '../../memory/documents/agent-documents';
 import type { MemoryBlock, SourceName } from '../../memory/memory-block';
 import type { MemoryQuery, Outdating, SourceQuery } from '../../memory/memory-source';
 import type { TurnMemory } from '../../worker/operations/load-memory';
@@ -25,7 +26,7 @@ export function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] 
     wishes: graphEnabled,
     graph: graphEnabled,
     recall: recalls(agent),
-    documents: false,
+    documents: true,
   };
   return (Object.keys(isOn) as SourceName[]).filter((name) => isOn[name]);
 }
@@ -107,7 +108,11 @@ export class MemorySupply {
       own = [...own.filter(({ source }) => !sources.includes(source)), ...again];
     }
     const supply = new MemorySupply(agent, query, warn);
-    supply.add([...own, ...(await sharedBlocks(agent, query, warn))]);
+    supply.add([
+      ...own,
+      ...(await sharedBlocks(agent, query, warn)),
+      ...(await sharedDocumentBlocks(agent, query, warn)),
+    ]);
     return supply;
   }
 

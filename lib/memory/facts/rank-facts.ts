@@ -35,7 +35,11 @@ export async function rankFacts<Item>(
   return topKeys(fuse(byWords, new Map(near.filter(([, closeness]) => closeness > 0))), facts.length);
 }
 
-export function rankGroupFacts<Item extends GroupFact>(storage: Storage, search: FactSearch, facts: Item[]): Promise<Item[]> {
+export function rankGroupFacts<Item extends GroupFact>(
+  storage: Storage,
+  search: FactSearch,
+  facts: Item[],
+): Promise<Item[]> {
   return rankFacts(storage, search, facts, ({ groupId, userId, userName, key, value }) => ({
     agent_id: search.memory.agentId,
     scope: 'session',

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../common/json';
 import { cutWithMarker, toText } from '../../common/text';
 import type { Storage } from '../../storage/storage';
 import { readsGroups } from '../audience';
+import { passagesToRerank } from '../documents/search-documents';
 import { ownerLabel } from '../facts/fact-owner-label';
 import type { Fact } from '../facts/fact-rules';
 import { readGroupFacts } from '../facts/group-facts';
@@ -17,7 +18,7 @@ import { speakerOf } from './speaker-of';
 const RESULTS = { messages: 20, others: 5 };
 const FACT_CHARS = 700;
 const GROUP_FACTS_READ = 5_000;
-const RERANKED = 20;
+const RERANKED = { messages: 20, passages: 10 };
 
 export interface MemorySearch extends Conversation, MessageSearch {
   /** The kinds of memory to search. */
@@ -62,5 +63,9 @@ export const searchMemory: Finder = async (storage, search) => {
 
 /** The best of what the sources have, for a reranker to read. */
 export async function rerankCandidates(storage: Storage, search: MemorySearch): Promise<RerankCandidate[]> {
-  return search.sources.includes('recall') ? messagesToRerank(storage, { ...search, limit: RERANKED }) : [];
+  const { sources } = search;
+  return [
+    ...(sources.includes('recall') ? await messagesToRerank(storage, { ...search, limit: RERANKED.messages }) : []),
+    ...(sources.includes('documents') ? await passagesToRerank(storage, search, RERANKED.passages) : []),
+  ];
 }

@@ -1,9 +1,13 @@
 import type { Caller } from '../../../common/ids';
 import type { JsonObject } from '../../../common/json';
+import { searchAllDocuments } from '../../../memory/documents/agent-documents';
+import { placeOf } from '../../../memory/documents/citations';
 import { type AgentHandle, conversationWith } from '../../agent-handle';
 import { meaningFor } from '../../prompt/meaning';
 import { recalls, sourcesOf } from '../../prompt/supply-memory';
 import type { MemoryTool } from './memory-tool';
+
+const PASSAGES = 5;
 
 export interface CallerSearch {
   caller: Caller;
@@ -20,7 +24,12 @@ export async function searchAgentMemory(agent: AgentHandle, asked: CallerSearch)
   const sources = [...sourcesOf(agent, conversation.audience), 'recall' as const];
   const search = { ...conversation, query, sources, excludeRunIds };
   const meaning = await meaningFor(agent, search, warn);
-  return agent.client.call('searchMemory', { ...search, meaning, budget: agent.settings.memoryBudget });
+  const budget = agent.settings.memoryBudget;
+  const found = await agent.client.call('searchMemory', { ...search, meaning, budget });
+  const passages = await searchAllDocuments(agent, { ...search, meaning, limit: PASSAGES }, warn);
+  let chars = 0;
+  const fitting = passages.filter(({ text }, place) => (chars += text.length) <= budget || place === 0);
+  return [...found, ...fitting.map((passage) => ({ document: placeOf(passage), text: passage.text }))];
 }
 
 export const searchTool: MemoryTool<{ query: string }> = {
