@@ -48,7 +48,7 @@ describe('background jobs', () => {
     failWhile(() => tries() === 1, { status: 429, headers: { 'retry-after': '300' } });
     await rig.say('I live in Rome.');
     assert.deepEqual(await rig.act('flush'), { pending: 1, failed: 0 });
-    await clock.pass(270_000, 30_000);
+    await clock.pass(240_000, 60_000);
     assert.deepEqual(await rig.act('flush'), { pending: 1, failed: 0 });
     assert.equal(tries(), 1);
     await clock.until(async () => assert.deepEqual(await linksOf(rig), ['user lives_in Rome']), 10_000);

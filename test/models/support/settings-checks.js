@@ -43,7 +43,8 @@ function checkSettings(agent, contextTokens) {
       result.findings.filter(({ state }) => state === 'fail'),
       [],
     );
-    assert.equal(result.contextTokens, contextTokens, report);
+    const { text } = result.findings.find(({ check }) => check === 'context');
+    assert.ok(text.includes(`${contextTokens.toLocaleString('en-US')} tokens`), report);
   });
 
   it('names a wrong port', async () => {

@@ -1,3 +1,5 @@
+import { distinct } from '../../../common/collections';
+import type { GraphSupplied, MemorySupplied } from '../../../memory/events/event-types';
 import type { MemoryBlock } from '../../../memory/memory-block';
 
 /** What stands between a block's tags: its intro, then entries that each stand alone. */
@@ -34,4 +36,21 @@ export function splitByHeld(current: MemoryBlock[], held: MemoryBlock[]): Memory
   });
   // Facts stand last, because a tool may add one between two calls of a turn.
   return [...held.map((block) => ({ ...block, followsMessage: false })), ...additions.toReversed()];
+}
+
+function joinGraphs(graph: GraphSupplied, held: GraphSupplied | undefined): GraphSupplied {
+  if (!graph.ids || held?.agentId !== graph.agentId) return graph;
+  const both = (kind: keyof typeof graph.ids): string[] =>
+    distinct([graph, held].flatMap(({ ids }) => ids?.[kind] ?? []));
+  return { ...graph, ids: { entities: both('entities'), relationships: both('relationships'), notes: both('notes') } };
+}
+
+/** The trace of a prompt that also has the held blocks. Its counts stay those of what this turn chose. */
+export function suppliedWith(supplied: MemorySupplied, held: MemoryBlock[]): MemorySupplied {
+  const [heldGraph] = held.flatMap((block) => block.supplied.graphs ?? []);
+  return {
+    ...supplied,
+    graphs: supplied.graphs.map((graph) => joinGraphs(graph, heldGraph)),
+    recalled: distinct([...supplied.recalled, ...held.flatMap((block) => block.supplied.recalled ?? [])]),
+  };
 }

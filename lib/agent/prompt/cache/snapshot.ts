@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { distinct } from '../../../common/collections';
 import type { MemoryBlock, SourceName } from '../../../memory/memory-block';
 import type { SourceQuery } from '../../../memory/memory-source';
 import type { AgentHandle } from '../../agent-handle';
 import { composePrompt, type Prompt, type PromptParts } from '../compose-prompt';
-import { confirmed, introOf, linesOf, splitByHeld } from './held-lines';
+import { confirmed, introOf, linesOf, splitByHeld, suppliedWith } from './held-lines';
 
 const HELD_SOURCES: SourceName[] = ['facts', 'groupFacts', 'graph', 'recall'];
 /** Less memory and history than this is read again in no time. */
@@ -94,6 +93,5 @@ export async function withSnapshot(plain: Prompt, parts: PromptParts, turn: Snap
   const others = parts.memory.filter((block) => !current.includes(block));
   const held = await heldBlocks(turn, [...parts.history.map(({ runId }) => runId), turn.runId], current);
   const prompt = composePrompt({ ...parts, memory: [...others, ...splitByHeld(current, held)] });
-  const recalled = distinct([plain, ...held].flatMap(({ supplied }) => supplied.recalled ?? []));
-  return prompt.warnings.length > 0 ? plain : { ...prompt, supplied: { ...plain.supplied, recalled } };
+  return prompt.warnings.length > 0 ? plain : { ...prompt, supplied: suppliedWith(plain.supplied, held) };
 }
