@@ -24,7 +24,7 @@ async function assertDoneRefused(page, button, reason) {
 describe('the dialogs, with a newcomer at them,', () => {
   const editor = editorFixture();
 
-  it('need only a model for a new agent, and fold away what is at its default', async () => {
+  it('need only a model for a new agent, and fold away what is at its default, within reach of the keys', async () => {
     const page = await editor.open(
       flows(
         memory({ scope: 'user' }),
@@ -48,6 +48,9 @@ describe('the dialogs, with a newcomer at them,', () => {
 
     await openDialog(page, 'limited');
     assert.deepEqual(await openFolds(page), ['Limits']);
+    await page.locator('#node-input-name').focus();
+    for (const key of ['Tab', 'ArrowLeft', 'Tab', 'Enter']) await page.keyboard.press(key);
+    assert.deepEqual(await openFolds(page), []);
   });
 
   it('switch groups on and off, say what they need, and add an MCP server', async () => {

@@ -1,5 +1,7 @@
 import type { DialogForm } from './dialog-form';
 
+const KEY_STEPS: Record<string, number> = { Enter: 0, ' ': 0, ArrowLeft: -1, ArrowRight: 1 };
+
 /** Makes a tab of each `data-tab` section of the template. A tab with a problem on it is marked. */
 export function prepareTabs(form: DialogForm, onShow?: (name: string) => void): Red.TabBar {
   const sections = form.root.find('[data-tab]');
@@ -15,6 +17,16 @@ export function prepareTabs(form: DialogForm, onShow?: (name: string) => void): 
   });
   for (const { dataset } of sections)
     tabs.addTab({ id: `${id}-${dataset.tab}`, label: form.node._(`tab.${dataset.tab}`) });
+  // Node-RED's tabs take the focus, but answer only to the mouse.
+  list.on('keydown', 'a', (event) => {
+    const step = KEY_STEPS[event.key];
+    if (step === undefined || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const links = list.find('a.red-ui-tab-label').toArray();
+    const at = (links.indexOf(event.currentTarget) + step + links.length) % links.length;
+    tabs.activateTab(`${id}-${sections[at]?.dataset.tab}`);
+    links[at]?.focus();
+  });
   form.root.on('change keyup', () => {
     sections.each((index, section) => {
       const hasProblem = $(section).find('.agent-dialog-error:not(:empty)').length > 0;
