@@ -27,12 +27,16 @@ function parametersOf(inputSchema: unknown): UserSchema {
   return new UserSchema('Its input schema', { ...schema, properties: schema.properties ?? {} });
 }
 
+function needsTasks(tool: unknown): boolean {
+  return isRecord(tool) && isRecord(tool.execution) && tool.execution.taskSupport === 'required';
+}
+
 function readTool(listed: unknown): ServerTool {
   const { data: tool, error } = ToolSchema.safeParse(listed);
   if (!tool)
     throw new Error(`Its "${headOf(error.issues[0]?.path.join('.') ?? '', 64)}" does not follow the protocol.`);
   checkLength('Its name', tool.name, LIMITS.nameChars);
-  if (tool.execution?.taskSupport === 'required') throw new Error('It runs only as a background task.');
+  if (needsTasks(tool)) throw new Error('It runs only as a background task.');
   return {
     name: tool.name,
     description: headOf(tool.description ?? tool.title ?? '', DESCRIPTION_CHARS),
@@ -45,7 +49,9 @@ function readTool(listed: unknown): ServerTool {
 export function readTools(listed: unknown[], wanted: string[]): ToolList {
   const byName = new Map(listed.map((tool) => [String(isRecord(tool) && tool.name), tool]));
   const list: ToolList = { tools: [], problems: [] };
-  for (const name of wanted.length > 0 ? wanted : byName.keys()) {
+  // Nobody could mend a tool that needs tasks, so it costs a warning only when it is asked for.
+  const usable = [...byName].flatMap(([name, tool]) => (needsTasks(tool) ? [] : [name]));
+  for (const name of wanted.length > 0 ? wanted : usable) {
     try {
       if (!byName.has(name)) throw new Error('The server does not have it.');
       list.tools.push(readTool(byName.get(name)));
