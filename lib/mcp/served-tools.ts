@@ -9,6 +9,7 @@ import { UserSchema } from '../agent/tools/user-schema';
 import { AgentError } from '../common/agent-error';
 import type { Caller } from '../common/ids';
 import type { Json, JsonObject } from '../common/json';
+import { LIMITS } from '../common/limits';
 import { isHiddenKey } from '../memory/facts/fact-rules';
 
 /** Whose memory a request reaches. It comes from the key, and no tool has an argument that could change it. */
@@ -86,6 +87,7 @@ const add: ServedTool = {
 
 const READING = [
   reading(searchTool, {
+    parameters: schemaOf({ ...searchTool, properties: { query: { type: 'string', maxLength: LIMITS.messageChars } } }),
     description:
       "Search the user's earlier conversations, facts, notes and documents. Use the words that they would contain.",
   }),

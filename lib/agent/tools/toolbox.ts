@@ -84,7 +84,9 @@ function offerSubAgent(agent: AgentHandle, { placement: { nodeId }, settings }: 
 export function toolboxOf(agent: AgentHandle, caller: Caller, warn: (message: string) => void): Toolbox {
   const toolbox = memoryTools(agent, conversationWith(agent, caller).audience);
   const missing = (what: string, id: string): void =>
-    warn(`The ${what} "${id}" is not running and was left out. Enable or mend it, or take it off the agent's list.`);
+    warn(
+      `The ${what} "${agent.nameOf(id)}" is not running and was left out. Enable or mend it, or take it off the agent's list.`,
+    );
   for (const id of agent.settings.toolIds) {
     const tool = agent.findTool(id);
     if (tool) toolbox.set(distinctToolName(tool.settings.label, toolbox), offerFlowTool(agent, tool));

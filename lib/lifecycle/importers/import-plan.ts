@@ -109,7 +109,7 @@ function warningsFor(importer: Importer, survey: Survey): string[] {
     ...unreadWarnings(found.entities ? ['graph'] : [], { scope: memory.scope, graphScope, graphEnabled }),
     ...messageWarnings(importer, survey),
     rivals.length > 0 &&
-      `Some relationships repeat an earlier one with other properties, which replace the earlier values (${formatCount(rivals.length)}, the first at ${rivals[0]}). Give each a different "key" to keep them apart.`,
+      `Some records contradict an earlier one of the same name (${formatCount(rivals.length)}, the first at ${rivals[0]}). The first type and the last values are kept. To keep them apart, give relationships a "key" and entities a "qualifier".`,
   ].filter((warning) => warning !== false);
 }
 

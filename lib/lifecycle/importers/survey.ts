@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { AgentError } from '../../common/agent-error';
-import { isRecord } from '../../common/json';
+import type { Json, JsonObject } from '../../common/json';
 import { formatCount } from '../../common/limits';
 import { maskSecrets } from '../../common/secrets';
 import { headOf } from '../../common/text';
 import { nameKey, qualifiedName } from '../../graph/model/names';
-import { addItem, givenItems, noItems, unreadKeys } from '../../graph/model/parse-items';
-import type { RelationshipItem } from '../../graph/model/types';
+import { addItem, type GivenItem, givenItems, noItems, unreadKeys } from '../../graph/model/parse-items';
+import type { EntityItem } from '../../graph/model/types';
 import { checkFact, type Fact } from '../../memory/facts/fact-rules';
 import { readForeignFile, unknownJson } from './foreign-file';
 import type { ForeignMessage, Intake } from './foreign-record';
@@ -17,6 +18,8 @@ const LISTED_PLACES = 100;
 const LISTED_REASONS = 50;
 const LISTED_KEYS = 50;
 
+type Described = Pick<EntityItem, 'type' | 'properties'>;
+
 const holdsSomething = (value: unknown): boolean =>
   value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
 
@@ -27,12 +30,12 @@ export class Survey implements Intake {
   graph: Record<'entities' | 'relationships', { item: object; place: string }[]> = { entities: [], relationships: [] };
   messages = 0;
   oldestMessage: string | undefined;
-  /** Relationships that repeat an earlier one with other properties. */
+  /** Where a record repeats an earlier one with another type or other values. */
   readonly rivals: string[] = [];
   private notes = 0;
   private readonly listed = new Set<string>();
   private readonly ends = new Set<string>();
-  private readonly triples = new Map<string, string>();
+  private readonly described = new Map<string, Described>();
   private readonly skips = new Map<string, Skipped>();
   private readonly unread = new Set<string>();
 
@@ -100,22 +103,30 @@ export class Survey implements Intake {
     }
   }
 
-  graphItem(list: 'entities' | 'relationships', item: Record<string, unknown>, place: string): void {
+  graphItem(list: 'entities' | 'relationships', record: Record<string, unknown>, place: string): void {
+    const [given] = [...givenItems({ [list]: [record] }, '')] as [GivenItem];
     const items = noItems();
-    for (const given of givenItems({ [list]: [item] }, '')) {
-      addItem(items, { ...given, place: list === 'entities' ? 'The entity' : 'The relationship' });
-      const unread = unreadKeys(given);
-      if (isRecord(given.item))
-        this.ignoreRest(
-          `${list}[].`,
-          given.item,
-          Object.keys(given.item).filter((key) => !unread.includes(key)),
-        );
-    }
-    this.graph[list].push({ item, place });
+    addItem(items, { ...given, place: list === 'entities' ? 'The entity' : 'The relationship' });
+    const item = given.item as object;
+    const unread = unreadKeys(given);
+    this.ignoreRest(
+      `${list}[].`,
+      item,
+      Object.keys(item).filter((key) => !unread.includes(key)),
+    );
     this.notes += items.notes.length;
-    for (const entity of items.entities) this.listed.add(nameKey(qualifiedName(entity)));
-    for (const relationship of items.relationships) this.noteRelationship(relationship, place);
+    for (const entity of items.entities) {
+      const name = nameKey(qualifiedName(entity));
+      this.listed.add(name);
+      this.graph.entities.push({ place, item: { ...item, ...this.agreed(name, entity, place) } });
+    }
+    for (const relationship of items.relationships) {
+      const { type, key, validFrom } = relationship;
+      const [source, target] = [nameKey(relationship.source), nameKey(relationship.target)];
+      this.ends.add(source).add(target);
+      const identity = JSON.stringify([source, type, target, key, validFrom]);
+      this.graph.relationships.push({ place, item: { ...item, ...this.agreed(identity, relationship, place) } });
+    }
   }
 
   skip(given: string, place: string): void {
@@ -136,13 +147,15 @@ export class Survey implements Intake {
     }
   }
 
-  private noteRelationship(item: RelationshipItem, place: string): void {
-    const [source, target] = [nameKey(item.source), nameKey(item.target)];
-    this.ends.add(source).add(target);
-    if (Object.keys(item.properties).length === 0) return;
-    const triple = JSON.stringify([source, item.type, target, item.key, item.validFrom]);
-    const properties = JSON.stringify(item.properties);
-    if ((this.triples.get(triple) ?? properties) !== properties) this.rivals.push(place);
-    this.triples.set(triple, properties);
+  /** Records of one thing share its first type and its latest values, or each import would change them back and forth. */
+  private agreed(identity: string, { type, properties }: Described, place: string): Described {
+    const known = this.described.get(identity) ?? { type, properties: Object.create(null) as JsonObject };
+    this.described.set(identity, known);
+    known.type ??= type;
+    const changes = ([key, value]: [string, Json]): boolean =>
+      key in known.properties && !isDeepStrictEqual(known.properties[key], value);
+    if ((type && type !== known.type) || Object.entries(properties).some(changes)) this.rivals.push(place);
+    Object.assign(known.properties, properties);
+    return known;
   }
 }

@@ -50,7 +50,7 @@ export function addMcpTools(toolbox: Toolbox, agent: AgentHandle, warn: (message
     const server = findServer(agent.placement, id);
     if (!server) {
       warn(
-        `The MCP server "${id}" is not running and was left out. Enable or mend it, or take it off the agent's list.`,
+        `The MCP server "${agent.nameOf(id)}" is not running and was left out. Enable or mend it, or take it off the agent's list.`,
       );
       continue;
     }
