@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { conversationWith } from '../agent/agent-handle';
+import { admittedConversation, conversationWith } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
 import { compareText } from '../common/collections';
 import { callerOf } from '../common/ids';
@@ -8,6 +8,8 @@ import { validator } from '../common/validator';
 import { parseEntityName } from '../graph/model/parse-fields';
 import { hasItemLists, ITEM_LISTS } from '../graph/model/parse-items';
 import type { GraphRef } from '../graph/model/types';
+import { askGraphs } from '../graph/query/ask-graphs';
+import { parseGraphQuery } from '../graph/query/graph-query';
 import { AGENT_WIDE } from '../memory/audience';
 import { type Action, type ActionRequest, optionalArguments } from './action-request';
 
@@ -62,6 +64,23 @@ export const graphActions = {
       relationships,
       notes: notes.sort((a, b) => compareText(a.time ?? a.statedAt, b.time ?? b.statedAt)),
     };
+  },
+
+  async 'graph.query'(request) {
+    const { agent, payload } = request;
+    const { sessionId, userId } = request.givenIds();
+    const caller = sessionId === null && userId === null ? callerOf(null, null) : request.caller();
+    const { audience, memory } = admittedConversation(agent, caller);
+    const reads = sessionId === null && userId === null ? [AGENT_WIDE] : audience.graph.reads;
+    const own = { memory, audience: { ...audience, graph: { ...audience.graph, reads } } };
+    // An Inject node's timestamp asks for everything.
+    const query = parseGraphQuery(typeof payload === 'number' ? {} : payload || {});
+    const { total, entities, relationships, notes } = await askGraphs(agent, query, {
+      caller,
+      own,
+      warn: (message) => agent.warn(message),
+    });
+    return { total, entities, relationships, notes };
   },
 
   async 'graph.merge'(request) {

@@ -1,6 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
 import { distinct } from '../../common/collections';
+import { memberTag } from '../../common/member-label';
+import { untagged } from '../model/names';
 import type { ClaimRow, EntityRow, NoteRow, RelationshipRow } from '../../storage/graph-tables';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
@@ -46,7 +48,10 @@ export class GraphDraft {
   /** With the namesakes of each name. */
   async loadNamed(names: string[], speakerIds: string[] = []): Promise<void> {
     const terms = [
-      ...distinct(names).flatMap((name) => [nameTerm(name), namesakeTerm(name)]),
+      ...distinct([...names, ...names.flatMap((name) => untagged(name)?.name ?? [])]).flatMap((name) => [
+        nameTerm(name),
+        namesakeTerm(name),
+      ]),
       ...speakerIds.map(speakerTerm),
     ];
     for (const batch of batchesOf(terms, IDS_PER_READ)) {
@@ -105,7 +110,11 @@ export class GraphDraft {
   }
 
   named(name: string): Entity | undefined {
-    return this.entities.get(this.entityIdByTerm.get(nameTerm(name)) ?? '');
+    const entity = this.entities.get(this.entityIdByTerm.get(nameTerm(name)) ?? '');
+    // Prompts show every member of a group with their tag.
+    const label = entity ? undefined : untagged(name);
+    const member = label && this.named(label.name);
+    return member?.speakerId && memberTag(member.speakerId) === label?.tag ? member : entity;
   }
 
   /** The entities that have this name with a qualifier. */

@@ -17,6 +17,7 @@ export function nameKey(name: string): string {
   return cleanName(name.normalize('NFKC'))
     .toLowerCase()
     .replaceAll('i\u0307', 'i')
+    .replaceAll('ı', 'i')
     .replaceAll('ß', 'ss')
     .replaceAll('ς', 'σ')
     .replaceAll('’', "'");
@@ -43,4 +44,10 @@ export function qualifiedName({ name, qualifier }: { name: string; qualifier?: s
 export function bareName(name: string, qualifier: string | null | undefined): string {
   const ending = ` (${qualifier})`;
   return qualifier && nameKey(name.slice(-ending.length)) === nameKey(ending) ? name.slice(0, -ending.length) : name;
+}
+
+/** The parts of a group member's label, "Ann #3fa2c1". */
+export function untagged(label: string): { name: string; tag: string } | undefined {
+  const [, name, tag] = /^(.+) #([0-9a-f]{6})$/.exec(label) ?? [];
+  return name && tag ? { name, tag } : undefined;
 }

@@ -6,6 +6,8 @@ import type { Claim, Note } from './records';
 import type { Source } from './types';
 import { dayOf } from './when';
 
+const ID_CHARS = 24;
+
 /** What one source said: the value of a `note` claim. */
 export type SaidNote = Pick<Note, 'kind' | 'text' | 'time' | 'about' | 'speakerId'>;
 
@@ -21,11 +23,19 @@ export function holderKey(who: Wisher): string {
   return keyOf('wisher', userId, sessionId).slice(0, 24);
 }
 
+function sentenceKey(text: string): string {
+  return nameKey(text).replace(/[.!。]$/, '');
+}
+
+export function wishId(layerId: string, text: string, wisher: Wisher): string {
+  return keyOf(layerId, 'wish', sentenceKey(text), holderKey(wisher)).slice(0, ID_CHARS);
+}
+
 /** The same note always has the same id. A turn's event with no date is told from others by the day of the turn. */
 export function noteId(layerId: string, { kind, text, time, speakerId }: SaidNote, source: Source): string {
-  const sentence = nameKey(text).replace(/[.!。]$/, '');
-  if (kind === 'wish') return keyOf(layerId, kind, sentence, holderKey(source));
-  return keyOf(layerId, kind, sentence, speakerId, time ?? (source.runId === null ? null : dayOf(source.time)));
+  if (kind === 'wish') return wishId(layerId, text, source);
+  const day = time ?? (source.runId === null ? null : dayOf(source.time));
+  return keyOf(layerId, kind, sentenceKey(text), speakerId, day).slice(0, ID_CHARS);
 }
 
 /** Null when no claim states it. A wish has ended when it was withdrawn after it was last made. */

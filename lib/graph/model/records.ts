@@ -102,9 +102,6 @@ export interface Claim {
   source: Source;
 }
 
-/** A document states things as a turn does, under a run id that begins with this. */
-export const DOCUMENT_RUN = 'document:';
-
 let lastId = 0;
 
 /** Short and rising, which keeps indexes small. The random end keeps instances apart. */

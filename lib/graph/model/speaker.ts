@@ -1,8 +1,10 @@
+import { groupOfSession } from '../../common/ids';
+import { memberLabel, memberTag } from '../../common/member-label';
 import { headOf } from '../../common/text';
 import type { Layer } from '../../memory/audience';
 import type { GraphDraft } from '../merge/graph-draft';
 import { entityFrom } from './claim-rules';
-import { cleanName, nameKey, SPEAKER } from './names';
+import { cleanName, nameKey, SPEAKER, untagged } from './names';
 import { type Entity, newGraphId, typeOf } from './records';
 import type { Speaker } from './types';
 
@@ -10,10 +12,16 @@ const PART_CHARS = 110;
 
 export function namesSpeaker(name: string, speaker: Speaker): boolean {
   const key = nameKey(name);
+  if (speaker.userId !== null && name.includes(' #') && untagged(name)?.tag === memberTag(speaker.userId)) return true;
   return [SPEAKER, 'the user'].includes(key) || ['I', 'me'].includes(name) || key === nameKey(speaker.name ?? '');
 }
 
+function isGroups({ sessionId }: Layer): boolean {
+  return sessionId !== null && groupOfSession(sessionId) !== null;
+}
+
 function unnamedIn(layer: Layer, userId: string): string {
+  if (isGroups(layer)) return memberLabel(null, memberTag(userId));
   return layer.userId === null ? `${SPEAKER} ${headOf(cleanName(userId), PART_CHARS)}`.trim() : SPEAKER;
 }
 
@@ -23,7 +31,11 @@ export function speakerNames(layer: Layer, { userId, name }: Speaker): string[] 
   if (userId === null) return [given || SPEAKER];
   const unnamed = unnamedIn(layer, userId);
   const named = given && nameKey(given) !== SPEAKER;
-  return named ? [given, `${headOf(given, PART_CHARS)} (${unnamed})`] : [unnamed];
+  if (!named) return [unnamed];
+  const short = headOf(given, PART_CHARS);
+  if (!isGroups(layer)) return [given, `${short} (${unnamed})`];
+  // A name that looks like a label would pass for another member's.
+  return [...(untagged(given) ? [] : [given]), memberLabel(short, memberTag(userId))];
 }
 
 function isSomeoneWithoutId(entity: Entity): boolean {

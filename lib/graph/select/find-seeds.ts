@@ -1,16 +1,29 @@
 import { sql } from 'kysely';
 import { distinct, topKeys } from '../../common/collections';
 import { gistOf } from '../../common/text';
-import { isStopWord, keyTermsOf, wordsOf } from '../../common/words';
-import { oneOf } from '../../storage/one-of';
+import { isStopWord } from '../../common/words';
+import { fuse } from '../../memory/vectors/fuse';
+import { closestEntities } from '../../memory/vectors/graph-vectors';
+import type { Meaning } from '../../memory/vectors/meaning';
 import type { Storage } from '../../storage/storage';
-import { LEAD_WORDS, leadTerm, LONG_LEAD_WORDS, namesOf, speakerTerm } from '../store/entity-terms';
 import type { Entity } from '../model/records';
-import { toEntity } from '../store/rows';
 import type { Speaker } from '../model/types';
+import {
+  LEAD_WORDS,
+  leadTerm,
+  LONG_LEAD_WORDS,
+  nameWordsOf,
+  speakerTerm,
+  spokenNamesOf,
+  wordTermsOf,
+} from '../store/entity-terms';
+import { type InLayer, readEntities } from '../store/read-records';
+import { filedUnder, termsToTry } from '../store/term-lookup';
+import { isSpeaker } from './naming';
 
 const WEIGHT = { named: 1, speaker: 0.8, partOfName: 0.6, withinLongerName: 0.35, namedEarlier: 0.35, commonWord: 0.3 };
 const MAX_SEEDS = 10;
+const CLOSEST_SEEDS = 5;
 const RECENT_WORDS = 150;
 /** A word in the names of more entities than this points to none of them. */
 const MAX_ENTITIES_PER_WORD = 4;
@@ -20,11 +33,14 @@ export interface Question {
   query: string;
   recentText: string;
   speaker: Speaker;
+  meaning?: Meaning;
 }
 
 export interface Seed {
-  entity: Entity;
+  entity: InLayer<Entity>;
   weight: number;
+  /** The message has its whole name. */
+  isNamed: boolean;
 }
 
 function leadsIn(words: string[], longest = LEAD_WORDS): string[] {
@@ -35,25 +51,26 @@ function leadsIn(words: string[], longest = LEAD_WORDS): string[] {
   return leads;
 }
 
-async function entityIdsFor(storage: Storage, layer: string, leads: string[], words: string[]): Promise<string[]> {
+/** Those that begin with one of the phrases. `isCut` says that a layer had more of them than were read. */
+async function idsLedBy(
+  storage: Storage,
+  layerIds: string[],
+  leads: string[],
+): Promise<{ ids: string[]; isCut: boolean }> {
   const { rows } = await sql<{ ids: string | null }>`
-    select string_agg(entity_id, ' ') as ids from (
-      select entity_id from _am_entity_terms where layer = ${layer} and ${oneOf(storage, 'term', leads)}
-      limit ${MAX_ENTITIES_PER_LEAD}) as led
-    union all
-    select (select case when count(*) <= ${MAX_ENTITIES_PER_WORD} then string_agg(entity_id, ' ') end from (
-      select entity_id from _am_entity_terms where layer = ${layer} and term = list.value
-      limit ${MAX_ENTITIES_PER_WORD + 1}) as few)
-    from ${storage.list(words)}`.execute(storage.db);
-  return rows.flatMap(({ ids }) => ids?.split(' ') ?? []);
+    with tried as materialized (${termsToTry(storage, '_am_entity_terms', layerIds, leads)})
+    select (select string_agg(entity_id, ' ') from (
+      select entity_id from _am_entity_terms where layer = list.value and term in (select term from tried)
+      limit ${MAX_ENTITIES_PER_LEAD}) as led) as ids
+    from ${storage.list(layerIds)}`.execute(storage.db);
+  const byLayer = rows.map(({ ids }) => ids?.split(' ') ?? []);
+  return { ids: byLayer.flat(), isCut: byLayer.some((ids) => ids.length >= MAX_ENTITIES_PER_LEAD) };
 }
 
-export async function readEntities(storage: Storage, ids: string[]): Promise<Entity[]> {
-  if (ids.length === 0) return [];
-  const { rows } = await sql<Parameters<typeof toEntity>[0]>`
-    select id, name, speaker_id, stated_at, state from _am_entities where ${oneOf(storage, 'id', ids)}
-    order by id`.execute(storage.db);
-  return rows.map(toEntity);
+/** Those that one of the terms points to, among a few at most. */
+async function idsToldBy(storage: Storage, layerIds: string[], terms: string[]): Promise<string[]> {
+  const filed = await filedUnder(storage, '_am_entity_terms', layerIds, terms, MAX_ENTITIES_PER_WORD + 1);
+  return filed.flatMap(({ ids }) => (ids.length <= MAX_ENTITIES_PER_WORD ? ids : []));
 }
 
 function phraseOf(words: string[]): string {
@@ -64,23 +81,25 @@ function phraseOf(words: string[]): string {
 export async function findSeeds(storage: Storage, layerIds: string[], question: Question): Promise<Seed[]> {
   const { userId, name: speakerName } = question.speaker;
   const query = gistOf(question.query);
-  const [words, recentWords] = [wordsOf(query), wordsOf(question.recentText).slice(-RECENT_WORDS)];
-  const speakerWords = wordsOf(speakerName ?? 'user');
+  const [words, recentWords] = [nameWordsOf(query), nameWordsOf(question.recentText).slice(-RECENT_WORDS)];
+  const speakerWords = nameWordsOf(speakerName ?? 'user');
   const speakerLead = userId === null ? leadTerm(speakerWords) : speakerTerm(userId);
   const leads = distinct([speakerLead, ...leadsIn(words), ...leadsIn(recentWords)]);
-  const terms = keyTermsOf(query);
-  const ids: string[] = [];
-  for (const layer of layerIds) {
-    const found = await entityIdsFor(storage, layer, leads, terms);
-    // The limit may have cut off the very entity that is named, so then each telling phrase is looked up alone.
-    const phrases = found.length >= MAX_ENTITIES_PER_LEAD && distinct([...leads, ...leadsIn(words, LONG_LEAD_WORDS)]);
-    ids.push(...found, ...(phrases ? await entityIdsFor(storage, layer, [speakerLead], phrases) : []));
-  }
+  const terms = wordTermsOf(query);
+  const led = await idsLedBy(storage, layerIds, leads);
+  // The limit may have cut off the very entity that is named, so then each telling phrase is looked up alone.
+  const phrases = led.isCut ? [...leads, ...leadsIn(words, LONG_LEAD_WORDS)] : [];
+  const closest = await closestEntities(storage, layerIds, question.meaning, CLOSEST_SEEDS);
+  const ids = [
+    ...led.ids,
+    ...(await idsToldBy(storage, layerIds, distinct([...terms, ...phrases]))),
+    ...closest.keys(),
+  ];
 
   const [said, saidEarlier, termSet] = [phraseOf(words), phraseOf(recentWords), new Set(terms)];
   const candidates = (await readEntities(storage, distinct(ids))).map((entity) => ({
     entity,
-    names: namesOf(entity).map((name) => ({ name, words: wordsOf(name) })),
+    names: spokenNamesOf(entity).map((name) => ({ name, words: nameWordsOf(name) })),
   }));
   const mentioned = candidates
     .flatMap(({ names }) => names.map((name) => phraseOf(name.words)))
@@ -95,18 +114,25 @@ export async function findSeeds(storage: Storage, layerIds: string[], question: 
       const standsAlone = longer.reduce((rest, other) => rest.replace(other, ' '), said).includes(phrase);
       return standsAlone ? WEIGHT.named : WEIGHT.withinLongerName;
     }
-    const ownTerms = keyTermsOf(name);
+    const ownTerms = wordTermsOf(name);
     const share = ownTerms.filter((term) => termSet.has(term)).length / ownTerms.length;
     return Math.max(WEIGHT.partOfName * share, saidEarlier.includes(phrase) ? WEIGHT.namedEarlier : 0);
   }
 
-  const weights = new Map<Entity, number>();
+  const byWords = new Map<InLayer<Entity>, number>();
+  const closeness = new Map<InLayer<Entity>, number>();
   for (const { entity, names } of candidates) {
     const weight = Math.max(
       userId !== null && entity.speakerId === userId ? WEIGHT.speaker : 0,
       ...names.map(weightOf),
     );
-    if (weight > 0) weights.set(entity, weight);
+    if (weight > 0) byWords.set(entity, weight);
+    if (closest.has(entity.id)) closeness.set(entity, closest.get(entity.id) ?? 0);
   }
-  return topKeys(weights, MAX_SEEDS).map((entity) => ({ entity, weight: weights.get(entity) ?? 0 }));
+  const weights = fuse(byWords, closeness);
+  // The speaker has an entity in each of their groups, and those must not take the places of what is named.
+  let others = 0;
+  return topKeys(weights, weights.size)
+    .filter((entity) => isSpeaker(entity, question.speaker) || ++others <= MAX_SEEDS)
+    .map((entity) => ({ entity, weight: weights.get(entity) ?? 0, isNamed: byWords.get(entity) === WEIGHT.named }));
 }

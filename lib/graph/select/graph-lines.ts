@@ -1,67 +1,107 @@
 import { asData } from '../../common/prompt-block';
 import { headOf } from '../../common/text';
-import type { Link } from './read-relationships';
-import { type Entity, type Property, typeOf } from '../model/records';
+import { type Entity, type Note, type Property, type Relationship, typeOf, valueText } from '../model/records';
+import type { When } from '../model/types';
+import { now, periodOf, statusAt } from '../model/validity';
+import { dayOf, isInstant } from '../model/when';
+import type { InLayer, Link } from '../store/read-records';
+import type { Line } from './line-budget';
+import type { Naming } from './naming';
+import type { Topic } from './topic';
 
-/** A longer line goes in cut, and is made whole only if there is room at the end. */
-const SHORT_LINE_CHARS = 500;
+/** A longer list of properties goes in cut, but for those that are asked about. */
+const BRIEF_CHARS = { usual: 450, asked: 2_000 };
+const STATUS_MARKS = { current: '', ended: 'No longer true: ', future: 'Not yet true: ' };
 
-function propertiesText(properties: Property[]): string {
-  const pairs = properties.map(
-    ({ key, value }) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
-  return pairs.length > 0 ? ` {${pairs.join('; ')}}` : '';
+/** A date as it was given, and an instant by the local clock. */
+function whenText(when: When): string {
+  return isInstant(when) ? `${dayOf(when)} ${new Date(when).toTimeString().slice(0, 5)}` : when;
+}
+
+/** Only what was given or seen to happen: the first mention of something is not its start. */
+function periodText(relationship: Relationship, isCurrent: boolean): string {
+  const { from, to } = relationship.dates;
+  if (!from && relationship.validTo === null) return '';
+  const { validTo } = periodOf(relationship);
+  const start = from && `${isCurrent ? 'since' : 'from'} ${whenText(from.value)}`;
+  const end = validTo && `until ${validTo === to?.value ? whenText(validTo) : dayOf(validTo)}`;
+  return ` (${[start, end].filter(Boolean).join(' ')})`;
 }
 
 export function isDescribed(entity: Entity): boolean {
-  return entity.properties.length > 0 || entity.aliases.length > 0;
+  return entity.properties.some(({ removed }) => !removed) || entity.aliases.length > 0;
 }
 
-export function entityLine(entity: Entity, name: string): string {
-  const aliases = entity.aliases.length > 0 ? `, also called ${entity.aliases.join(', ')}` : '';
-  return asData(`- ${name} (${typeOf(entity)}${aliases})${propertiesText(entity.properties)}`);
-}
+/** Writes the graph's records as lines that each stand alone. */
+export class LineWriter {
+  private readonly time = now();
 
-export function linkLine(link: Link, nameOf: (id: string, name: string) => string): string {
-  const properties = propertiesText(JSON.parse(link.properties) as Property[]);
-  return asData(
-    `- ${nameOf(link.sourceId, link.source)} ${link.type} ${nameOf(link.targetId, link.target)}${properties}`,
-  );
-}
+  constructor(
+    private readonly naming: Naming,
+    private readonly topic: Topic,
+  ) {}
 
-/** Takes lines while they fit. */
-export class LineBudget {
-  /** Something was passed over. */
-  overflowed = false;
-  private readonly lines = new Map<string, { kind: 'entity' | 'link'; shown: string }>();
-
-  private left: number;
-
-  constructor(readonly room: number) {
-    this.left = room;
+  /** `withHistory` adds the earlier values that bear on the message. */
+  entity(entity: InLayer<Entity>, withHistory = false): Line {
+    const aliases = entity.aliases.length > 0 ? `, also called ${entity.aliases.join(', ')}` : '';
+    const head = `- ${this.naming.origin(entity)}${this.naming.name(entity)} (${typeOf(entity)}${aliases})`;
+    const { brief, whole } = this.properties(entity.properties, withHistory);
+    return {
+      kind: 'entities',
+      id: entity.id,
+      brief: asData(headOf(head, BRIEF_CHARS.asked) + brief),
+      whole: asData(head + whole),
+    };
   }
 
-  offer(kind: 'entity' | 'link', line: string): boolean {
-    if (this.lines.has(line)) return true;
-    const room = Math.min(SHORT_LINE_CHARS, this.left - 1);
-    // An entity's line is still of use when cut to the room that is left; half a name in a link is not.
-    const canCut = line.length > SHORT_LINE_CHARS && room >= SHORT_LINE_CHARS / (kind === 'entity' ? 4 : 1);
-    const shown = canCut ? `${headOf(line, room - 1)}…` : line;
-    if (shown.length > room) return !(this.overflowed = true);
-    this.lines.set(line, { kind, shown });
-    this.left -= shown.length + 1;
-    return true;
+  link(link: Link): Line {
+    const { naming } = this;
+    const status = statusAt(link, this.time);
+    const sentence = `${naming.name(link.source)} ${link.type} ${naming.name(link.target)}${link.key && ` [${link.key}]`}`;
+    const head = `- ${naming.origin(link)}${STATUS_MARKS[status]}${sentence}${periodText(link, status === 'current')}`;
+    const known = status === 'current' && !link.dates.from ? ` (known since ${dayOf(link.validFrom)})` : '';
+    const { brief, whole } = this.properties(link.properties, this.topic.relevance(link.type) > 0);
+    return { kind: 'relationships', id: link.id, brief: asData(head + brief), whole: asData(head + whole) + known };
   }
 
-  /** Each kind is sorted, so that the same facts give the same text, for providers' prompt caches. */
-  finish(): { entities: string[]; links: string[] } {
-    for (const [line, entry] of this.lines) {
-      if (line.length - entry.shown.length > this.left) continue;
-      this.left -= line.length - entry.shown.length;
-      entry.shown = line;
-    }
-    const of = (kind: string): string[] =>
-      [...this.lines.values()].flatMap((entry) => (entry.kind === kind ? [entry.shown] : [])).sort();
-    return { entities: of('entity'), links: of('link') };
+  note(note: InLayer<Note>): Line {
+    const when = note.time ? whenText(note.time) : `noted ${dayOf(note.statedAt)}`;
+    const teller = this.naming.teller(note);
+    const label = note.kind === 'wish' ? 'Wish' : `Event (${when}${teller ? `; "the user" is ${teller}` : ''})`;
+    const unnamed = note.about
+      .slice(note.speakerId === null ? 0 : 1)
+      .filter((name) => name !== 'user' && !note.text.includes(name));
+    const about = unnamed.length > 0 ? ` (about ${headOf(unnamed.join(', '), BRIEF_CHARS.usual)})` : '';
+    const text = asData(`- ${this.naming.origin(note)}${label}: ${note.text}${about}`);
+    return { kind: 'notes', id: note.id, brief: text, whole: text };
+  }
+
+  private property({ key, value, removed, earlier = [] }: Property, withHistory: boolean): string | undefined {
+    const { topic } = this;
+    const bears =
+      withHistory &&
+      earlier.length > 0 &&
+      (topic.isAboutPast || (!removed && (topic.isUnclear || topic.relevance(key) > 0)));
+    if (!bears) return removed ? undefined : `${key}: ${valueText(value)}`;
+    const before = earlier.map((old) => `${valueText(old.value)} as of ${dayOf(old.time)}`).join(', ');
+    return `${key}: ${removed ? 'none now' : valueText(value)} (no longer true: ${before})`;
+  }
+
+  private properties(properties: Property[], withHistory: boolean): Pick<Line, 'brief' | 'whole'> {
+    const pairs = properties.flatMap((property) => {
+      const text = this.property(property, withHistory);
+      return text === undefined ? [] : { key: property.key, text };
+    });
+    const whole = pairs.length > 0 ? ` {${pairs.map(({ text }) => text).join('; ')}}` : '';
+    if (whole.length <= BRIEF_CHARS.usual) return { brief: whole, whole };
+    const ranked = pairs
+      .map(({ key, text }) => ({ text, asked: this.topic.relevance(key) + this.topic.mentionsIn(text) }))
+      .sort((a, b) => b.asked - a.asked);
+    const best = ranked[0]?.asked ? ranked[0].text.length : 0;
+    const chars = Math.min(best + BRIEF_CHARS.usual, BRIEF_CHARS.asked);
+    return {
+      brief: chars < whole.length - 3 ? ` {${headOf(ranked.map(({ text }) => text).join('; '), chars)}…}` : whole,
+      whole,
+    };
   }
 }

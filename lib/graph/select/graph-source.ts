@@ -1,5 +1,6 @@
 import { AGENT_WIDE } from '../../memory/audience';
 import type { MemorySource } from '../../memory/memory-source';
+import { givenGraph } from './given-graph';
 import { graphBlock } from './graph-block';
 
 export const graphSource: MemorySource = {
@@ -7,9 +8,13 @@ export const graphSource: MemorySource = {
   label: 'graph memory',
   priority: 50,
   followsMessage: true,
-  async supply(storage, { memory: { agentId }, audience, speaker, query, recentText, budget, ownerName }) {
-    const graph = { agentId, layer: audience.graph.reads[0] ?? AGENT_WIDE };
-    const { text, ...counts } = await graphBlock(storage, { graph, speaker, query, recentText, budget, ownerName });
-    return text ? { text, supplied: { graphs: [{ agentId, ...counts }] } } : null;
+  async supply(storage, query) {
+    const { agentId } = query.memory;
+    const [layer = AGENT_WIDE, ...otherLayers] = query.audience.graph.reads;
+    const { text, ids } = await graphBlock(storage, { ...query, graph: { agentId, layer }, otherLayers });
+    const notes = ids.notes.length > 0 && { notes: ids.notes.length };
+    const counts = { entities: ids.entities.length, relationships: ids.relationships.length, ...notes };
+    return text ? { text, supplied: { graphs: [{ agentId, ...counts, ids }] } } : null;
   },
+  given: givenGraph,
 };

@@ -1,89 +1,123 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
+import { containsText } from '../../storage/contains-text';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
+import { NEVER, now } from '../model/validity';
 import { nameTerm } from '../store/entity-terms';
-import type { Entity } from '../model/records';
-import { toEntity } from '../store/rows';
 
-/** A current relationship, with the names at its ends. */
-export interface Link {
-  id: string;
-  sourceId: string;
-  source: string;
-  type: string;
-  targetId: string;
-  target: string;
-  properties: string;
-}
+/** How many of a hub's latest neighbours are looked at, in each direction. */
+const NEIGHBOURS_TRIED = 2_000;
+const ENDS = ['source_id', 'target_id'] as const;
 
-/** One entity's current relationships of one type in one direction. */
+type Column = (typeof ENDS)[number];
+type Sql = RawBuilder<unknown>;
+
+/** One entity's relationships of one type in one direction, among those with no known end. */
 export interface Bundle {
   entityId: string;
-  column: 'source_id' | 'target_id';
+  column: Column;
   type: string;
 }
 
-const LINKS = sql`select r.id, r.source_id as "sourceId", s.name as source, r.type, r.target_id as "targetId",
-    t.name as target, r.properties
-  from _am_relationships r cross join _am_entities s cross join _am_entities t
-  where s.id = r.source_id and t.id = r.target_id`;
-
-export async function readLinks(storage: Storage, ids: string[]): Promise<Link[]> {
-  if (ids.length === 0) return [];
-  const newestFirst = sql<Link>`${LINKS} and ${oneOf(storage, 'r.id', ids)} order by r.stated_at desc, r.id desc`;
-  return (await newestFirst.execute(storage.db)).rows;
+function union(parts: Sql[]): Sql {
+  return sql.join(parts, sql` union all `);
 }
 
-export async function recentLinks(storage: Storage, layer: string, limit: number, offset: number): Promise<Link[]> {
-  const page = sql<Link>`${LINKS} and r.layer = ${layer} and r.valid_to = ''
-    order by r.stated_at desc, r.id desc limit ${limit} offset ${offset}`;
-  return (await page.execute(storage.db)).rows;
+async function idsOf({ db }: Storage, query: Sql): Promise<string[]> {
+  return (await sql<{ id: string }>`${query}`.execute(db)).rows.map(({ id }) => id);
 }
 
-export async function recentEntities(
+/** A page of what was stated last in these layers, of the relationships those that have not ended. */
+export function recentIds(
   storage: Storage,
-  layer: string,
-  limit: number,
-  offset: number,
-): Promise<Entity[]> {
-  const { rows } = await sql<Parameters<typeof toEntity>[0]>`select id, name, speaker_id, stated_at, state
-    from _am_entities where layer = ${layer}
-    order by stated_at desc, id desc limit ${limit} offset ${offset}`.execute(storage.db);
-  return rows.map(toEntity);
+  table: '_am_relationships' | '_am_entities' | '_am_notes',
+  layerIds: string[],
+  { limit, offset }: { limit: number; offset: number },
+): Promise<string[]> {
+  const conditions = {
+    _am_relationships: [sql`valid_to = ''`, sql`valid_to > ${now()}`],
+    _am_entities: [sql`true`],
+    _am_notes: [sql`holder = '' and ended = 0`],
+  }[table];
+  const latest = sql`order by stated_at desc, id desc`;
+  const parts = layerIds.flatMap((layer) =>
+    conditions.map(
+      (condition) => sql`select * from (select id, stated_at from ${sql.table(table)}
+        where layer = ${layer} and ${condition} ${latest} limit ${offset + limit}) as few`,
+    ),
+  );
+  return idsOf(storage, sql`select id from (${union(parts)}) as latest ${latest} limit ${limit} offset ${offset}`);
 }
 
 export async function bundlesOf(storage: Storage, entityIds: string[]): Promise<Bundle[]> {
-  const of = (column: Bundle['column']): ReturnType<typeof sql> => sql`
+  const of = (column: Column): Sql => sql`
     select distinct ${sql.ref(column)} as "entityId", ${sql.lit(column)} as "column", type from _am_relationships
     where ${oneOf(storage, column, entityIds)} and valid_to = ''`;
-  return (await sql<Bundle>`${of('source_id')} union all ${of('target_id')}`.execute(storage.db)).rows;
+  return (await sql<Bundle>`${union(ENDS.map(of))}`.execute(storage.db)).rows;
 }
 
-export async function idsInBundle(storage: Storage, bundle: Bundle, limit: number): Promise<string[]> {
-  const { rows } = await sql<{ id: string }>`select id from _am_relationships
-    where ${sql.ref(bundle.column)} = ${bundle.entityId} and valid_to = '' and type = ${bundle.type}
-    order by stated_at desc, id desc limit ${limit}`.execute(storage.db);
-  return rows.map(({ id }) => id);
-}
-
-/** Each entity's newest relationships, at most `limit` in each direction. */
-export async function idsAround(storage: Storage, entityIds: string[], limit: number): Promise<string[]> {
-  const newest = (column: Bundle['column']): ReturnType<typeof sql> => sql`
-    (select string_agg(id, ' ') from (select id from _am_relationships
-      where ${sql.ref(column)} = list.value and valid_to = '' order by stated_at desc, id desc limit ${limit}) as few)`;
-  const { rows } = await sql<{ ids: string }>`
-    select concat_ws(' ', ${newest('source_id')}, ${newest('target_id')}) as ids
-    from ${storage.list(entityIds)}`.execute(storage.db);
-  return rows.flatMap(({ ids }) => ids.split(' ')).filter(Boolean);
-}
-
-export async function idsBetween(storage: Storage, entityIds: string[]): Promise<string[]> {
-  const { rows } = await sql<{ id: string }>`select id from _am_relationships
-    where ${oneOf(storage, 'source_id', entityIds)} and valid_to = '' and id in (
-      select id from _am_relationships where ${oneOf(storage, 'target_id', entityIds)} and valid_to = '')`.execute(
-    storage.db,
+export function idsInBundle(storage: Storage, bundle: Bundle, limit: number): Promise<string[]> {
+  return idsOf(
+    storage,
+    sql`select id from _am_relationships
+      where ${sql.ref(bundle.column)} = ${bundle.entityId} and valid_to = '' and type = ${bundle.type}
+      order by stated_at desc, id desc limit ${limit}`,
   );
-  return rows.map(({ id }) => id);
+}
+
+/** In each direction, each entity's latest relationships with no known end, and those that end or ended last. */
+export async function idsAround(
+  storage: Storage,
+  entityIds: string[],
+  limits: { open: number; closed: number },
+): Promise<string[]> {
+  const some = (column: Column, which: Sql): Sql => sql`(select string_agg(id, ' ') from (
+    select id from _am_relationships where ${sql.ref(column)} = list.value and ${which}) as few)`;
+  const lists = ENDS.flatMap((column) => [
+    some(column, sql`valid_to = '' order by stated_at desc, id desc limit ${limits.open}`),
+    some(column, sql`valid_to > ${NEVER} order by valid_to desc limit ${limits.closed}`),
+  ]);
+  const found = await idsOf(
+    storage,
+    sql`select concat_ws(' ', ${sql.join(lists)}) as id from ${storage.list(entityIds)}`,
+  );
+  return found.flatMap((ids) => ids.split(' ')).filter(Boolean);
+}
+
+export function idsBetween(storage: Storage, entityIds: string[]): Promise<string[]> {
+  const at = (column: Column): Sql =>
+    sql`select id from _am_relationships where ${oneOf(storage, column, entityIds)} and valid_to <> ${NEVER}`;
+  return idsOf(storage, sql`${at('source_id')} intersect ${at('target_id')}`);
+}
+
+export interface Neighbour {
+  linkId: string;
+  entityId: string;
+  /** How many of the words it has. */
+  words: number;
+}
+
+/** The entities next to these whose type, names or values hold the words, best first. */
+export async function neighboursWith(
+  storage: Storage,
+  entityIds: string[],
+  words: string[],
+  limit: number,
+): Promise<Neighbour[]> {
+  const sides = entityIds.flatMap((id) =>
+    ENDS.map(
+      (near, index) => sql`select * from (select id, ${sql.ref(ENDS[1 - index] as Column)} as far from _am_relationships
+        where ${sql.ref(near)} = ${id} and valid_to = '' order by stated_at desc limit ${NEIGHBOURS_TRIED}) as few`,
+    ),
+  );
+  const has = words.map(
+    (word) => sql`case when ${containsText(sql`e.type || ' ' || e.search`, word)} then 1 else 0 end`,
+  );
+  const { rows } = await sql<Neighbour>`select * from (
+      select side.id as "linkId", e.id as "entityId", ${sql.join(has, sql` + `)} as words
+      from (${union(sides)}) as side cross join _am_entities e where e.id = side.far) as tried
+    where words > 0 order by words desc, "linkId" desc limit ${limit}`.execute(storage.db);
+  return rows;
 }
 
 /** The entities of these names in a layer, by name. */
@@ -94,13 +128,13 @@ export async function namesakesIn(storage: Storage, layer: string, names: string
   return new Map(rows.map(({ term, id }) => [byTerm.get(term) ?? '', id]));
 }
 
-/** Those of the entities that had relationships, and have no current one. */
+/** Those of the entities that had relationships, all of which have ended. */
 export async function formerIds(storage: Storage, entityIds: string[]): Promise<Set<string>> {
   if (entityIds.length === 0) return new Set();
-  const has = (validTo: ReturnType<typeof sql>): ReturnType<typeof sql> => sql`(
+  const has = (validTo: Sql): Sql => sql`(
     exists (select 1 from _am_relationships where source_id = list.value and valid_to ${validTo}) or
     exists (select 1 from _am_relationships where target_id = list.value and valid_to ${validTo}))`;
-  const { rows } = await sql<{ id: string }>`select list.value as id from ${storage.list(entityIds)}
-    where ${has(sql`> ''`)} and not ${has(sql`= ''`)}`.execute(storage.db);
-  return new Set(rows.map(({ id }) => id));
+  const former = sql`select list.value as id from ${storage.list(entityIds)}
+    where ${has(sql`> ''`)} and not ${has(sql`= ''`)} and not ${has(sql`> ${now()}`)}`;
+  return new Set(await idsOf(storage, former));
 }

@@ -1,41 +1,57 @@
-import { distinct, topKeys } from '../../common/collections';
-import { AGENT_WIDE } from '../../memory/audience';
+import { topKeys } from '../../common/collections';
 import type { Storage } from '../../storage/storage';
-import { type Entity, layerIdOf, typeOf } from '../model/records';
-import type { GraphRef } from '../model/types';
-import { findSeeds, type Question, readEntities, type Seed } from './find-seeds';
-import { entityLine, isDescribed, LineBudget, linkLine } from './graph-lines';
-import { rankLinks } from './rank-relationships';
-import { formerIds, type Link, recentEntities, recentLinks } from './read-relationships';
+import { type Entity, type Note, typeOf } from '../model/records';
+import { type InLayer, type Link, readEntities } from '../store/read-records';
+import { findNotes } from './find-notes';
+import { findSeeds, type Question, type Seed } from './find-seeds';
+import { isDescribed, type LineWriter } from './graph-lines';
+import type { LineBudget } from './line-budget';
+import type { Layers } from './naming';
+import { type RankedLinks, rankLinks } from './rank-relationships';
+import { formerIds } from './read-relationships';
+import { Topic } from './topic';
 
-const PAGE = 40;
-/** Even a name that only a link shows takes this much, so a graph with more entities cannot fit. */
-const LEAST_CHARS_PER_ENTITY = 4;
-/** The properties of an entity at the far end of a link come a little after that link. */
+/** The properties of an entity at the far end of a relationship come a little after that. */
 const FAR_END_WEIGHT = 0.6;
+const DESCRIBED_SEED_WEIGHT = 5;
 const DESCRIBED_LINKS = 20;
+/** Notes are long, so past this part of the room they wait for the relationships. */
+const NOTES_SHARE = 0.5;
 
-export interface Selection {
-  layerIds: string[];
+export interface Selection extends RankedLinks {
+  layers: Layers;
+  topic: Topic;
   seeds: Seed[];
-  links: Map<Link, number>;
+  notes: Map<InLayer<Note>, number>;
+  withoutHistory: boolean;
 }
 
-export type NameOf = (id: string, name: string) => string;
-
-/** What bears on the question, in the caller's own layer and the agent-wide one. */
+/** What bears on the question in these layers. */
 export async function selectGraph(
   storage: Storage,
-  graph: GraphRef,
-  question: Question & { budget: number },
+  layers: Layers,
+  question: Question & { budget: number; withoutHistory?: boolean },
 ): Promise<Selection> {
-  const layerIds = distinct([layerIdOf(graph), layerIdOf({ ...graph, layer: AGENT_WIDE })]);
+  const { budget, withoutHistory = false } = question;
+  const [layerIds, topic] = [[...layers.keys()], new Topic(question.query)];
   const seeds = await findSeeds(storage, layerIds, question);
-  return { layerIds, seeds, links: await rankLinks(storage, layerIds, seeds, question) };
+  const ranked = await rankLinks(storage, layerIds, seeds, { topic, budget, withoutHistory });
+  return {
+    layers,
+    topic,
+    seeds,
+    ...ranked,
+    notes: await findNotes(storage, layerIds, question, seeds),
+    withoutHistory,
+  };
 }
 
 /** A bare name adds nothing to a line that has it, and misleads when all that was said of it has ended. */
-async function worthALine(storage: Storage, entities: Entity[], links: Iterable<Link>): Promise<Entity[]> {
+export async function worthALine<Found extends Entity>(
+  storage: Storage,
+  entities: Found[],
+  links: Iterable<Link>,
+): Promise<Found[]> {
   const linked = new Set([...links].flatMap(({ sourceId, targetId }) => [sourceId, targetId]));
   const loose = entities.filter((entity) => !isDescribed(entity) && !linked.has(entity.id));
   const former = await formerIds(
@@ -47,59 +63,51 @@ async function worthALine(storage: Storage, entities: Entity[], links: Iterable<
   );
 }
 
-async function addRelevant(
+async function scoreEntities(
   storage: Storage,
-  lines: LineBudget,
-  { seeds, links }: Selection,
-  nameOf: NameOf,
-): Promise<void> {
-  const entityScores = new Map<string, number>();
+  { seeds, links, askedEntities }: Selection,
+): Promise<Map<InLayer<Entity>, number>> {
+  const farEnds = new Map<string, number>();
   for (const link of topKeys(links, DESCRIBED_LINKS).reverse()) {
-    for (const id of [link.sourceId, link.targetId]) entityScores.set(id, (links.get(link) ?? 0) * FAR_END_WEIGHT);
+    for (const id of [link.sourceId, link.targetId]) farEnds.set(id, (links.get(link) ?? 0) * FAR_END_WEIGHT);
   }
-  for (const { entity } of seeds) entityScores.delete(entity.id);
-  const scores = new Map<Link | Entity, number>(links);
-  for (const entity of (await readEntities(storage, [...entityScores.keys()])).filter(isDescribed)) {
-    scores.set(entity, entityScores.get(entity.id) ?? 0);
+  for (const [id, score] of askedEntities) farEnds.set(id, score);
+  for (const { entity } of seeds) farEnds.delete(entity.id);
+  const scores = new Map<InLayer<Entity>, number>();
+  for (const entity of await readEntities(storage, [...farEnds.keys()])) {
+    const isTelling = isDescribed(entity) || (askedEntities.has(entity.id) && typeOf(entity) !== 'thing');
+    if (isTelling) scores.set(entity, farEnds.get(entity.id) ?? 0);
   }
   const weights = new Map(seeds.map(({ entity, weight }) => [entity, weight]));
   for (const entity of await worthALine(storage, [...weights.keys()], links.keys())) {
-    scores.set(entity, (weights.get(entity) ?? 0) * (isDescribed(entity) ? 5 : 1));
+    const score = (weights.get(entity) ?? 0) * (isDescribed(entity) ? DESCRIBED_SEED_WEIGHT : 1);
+    scores.set(entity, Math.max(score, askedEntities.get(entity.id) ?? 0));
+  }
+  return scores;
+}
+
+/** Offers the selection, the best first. */
+export async function addRelevant(
+  storage: Storage,
+  lines: LineBudget,
+  selection: Selection,
+  writer: LineWriter,
+): Promise<void> {
+  const { seeds, links, notes, withoutHistory } = selection;
+  const scores = new Map<Link | InLayer<Entity> | InLayer<Note>, number>([
+    ...links,
+    ...(await scoreEntities(storage, selection)),
+  ]);
+  let room = lines.room * NOTES_SHARE;
+  for (const [note, score] of notes) {
+    scores.set(note, room > 0 ? score : 0);
+    room -= writer.note(note).brief.length;
   }
   for (const item of topKeys(scores, scores.size)) {
-    if ('name' in item) lines.offer('entity', entityLine(item, nameOf(item.id, item.name)));
-    else lines.offer('link', linkLine(item, nameOf));
+    if ('name' in item) lines.offer(writer.entity(item, !withoutHistory));
+    else lines.offer('kind' in item ? writer.note(item) : writer.link(item));
   }
-}
-
-/** Stops once the budget is full, so a graph that fits goes in whole and a large one costs a page. */
-async function addRecent(storage: Storage, lines: LineBudget, layerIds: string[], nameOf: NameOf): Promise<void> {
-  const offer = (entity: Entity): boolean => lines.offer('entity', entityLine(entity, nameOf(entity.id, entity.name)));
-  const seen: { links: Link[]; entities: Entity[] } = { links: [], entities: [] };
-  for (const layer of layerIds) {
-    for (let offset = 0, more = true; more && !lines.overflowed; offset += PAGE) {
-      const links = await recentLinks(storage, layer, PAGE, offset);
-      for (const link of links) lines.offer('link', linkLine(link, nameOf));
-      if (lines.overflowed) return;
-      const entities = await recentEntities(storage, layer, PAGE, offset);
-      entities.filter(isDescribed).forEach(offer);
-      seen.links.push(...links);
-      seen.entities.push(...entities);
-      more = links.length === PAGE || (entities.length === PAGE && offset * LEAST_CHARS_PER_ENTITY < lines.room);
-    }
-  }
-  // Bare names say least, so they get only the room that a whole graph leaves.
-  if (!lines.overflowed) (await worthALine(storage, seen.entities, seen.links)).forEach(offer);
-}
-
-/** The selection as lines of at most `room` characters together; with `fill`, the most recent take what is left. */
-export async function linesOf(
-  storage: Storage,
-  selection: Selection,
-  { room, fill, nameOf }: { room: number; fill: boolean; nameOf: NameOf },
-): Promise<{ entities: string[]; links: string[] }> {
-  const lines = new LineBudget(room);
-  await addRelevant(storage, lines, selection, nameOf);
-  if (fill) await addRecent(storage, lines, selection.layerIds, nameOf);
-  return lines.finish();
+  // All that is known of what was named says more than the latest of the rest.
+  const named = new Set(seeds.filter(({ isNamed }) => isNamed).map(({ entity }) => entity.id));
+  lines.complete(({ id }) => named.has(id));
 }

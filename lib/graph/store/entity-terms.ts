@@ -9,6 +9,19 @@ export const LEAD_WORDS = 3;
 /** For when very many names start alike. */
 export const LONG_LEAD_WORDS = 8;
 
+/** The capital of the Turkish "ı" is "I", so a word is only found in either case if both are "i". */
+function dotted(text: string): string {
+  return text.replaceAll('ı', 'i');
+}
+
+export function nameWordsOf(text: string): string[] {
+  return wordsOf(dotted(text));
+}
+
+export function wordTermsOf(text: string): string[] {
+  return keyTermsOf(dotted(text));
+}
+
 export function nameTerm(name: string): string {
   return `=${keyOf(nameKey(name)).slice(0, 24)}`;
 }
@@ -46,8 +59,8 @@ export function identityTerms(entity: Entity): string[] {
 
 export function termsOfEntity(entity: Entity): string[] {
   const mentions = spokenNamesOf(entity).flatMap((name) => [
-    ...[LEAD_WORDS, LONG_LEAD_WORDS].map((size) => leadTerm(wordsOf(name), size)),
-    ...keyTermsOf(name),
+    ...[LEAD_WORDS, LONG_LEAD_WORDS].map((size) => leadTerm(nameWordsOf(name), size)),
+    ...wordTermsOf(name),
   ]);
   return distinct([...identityTerms(entity), ...namesakeTerms(entity), ...mentions]);
 }
@@ -58,6 +71,6 @@ export function termsOfNote({ kind, text, about, speakerId }: Note): string[] {
   return distinct([
     ...about.map(nameTerm),
     ...(speakerId === null ? [] : [speakerTerm(speakerId)]),
-    ...keyTermsOf(text),
+    ...wordTermsOf(text),
   ]);
 }

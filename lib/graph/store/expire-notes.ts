@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import type { Expiry } from '../../storage/stored-kind';
 import { GraphDraft } from '../merge/graph-draft';
-import { DOCUMENT_RUN } from '../model/records';
 import { dayOf } from '../model/when';
 import { graphOf } from './layers';
 import { groupBy } from '../../common/collections';
@@ -19,7 +18,8 @@ export async function expireNotes({ storage, memory: { agentId }, cutoff, count 
       select l.*, n.id as note_id from _am_notes n join _am_layers l on l.id = n.layer
       where l.agent_id = ${agentId} and n.id > ${after} and n.stated_at < ${cutoff} and (n.ended = 1 or (
         n.kind = 'event' and (n.time = '' or n.time < substr(${dayOf(cutoff)}, 1, length(n.time))) and not exists (
-          select 1 from _am_claims where subject_id = n.id and (run_id is null or run_id like ${`${DOCUMENT_RUN}%`}))))
+          select 1 from _am_claims where subject_id = n.id and (run_id is null or run_id in (
+            select run_id from _am_documents where agent_id = ${agentId})))))
       order by n.id limit ${NOTES_PER_STEP}`.execute(storage.db);
     if (rows.length === 0) return;
     for (const own of groupBy(rows, ({ id }) => id).values()) {

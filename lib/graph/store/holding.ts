@@ -1,10 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { When } from '../model/types';
 import { NEVER, now } from '../model/validity';
 import { endOf, isInstant, startOf } from '../model/when';
 
-/** Which relationships are meant: those that hold now, those of any time, or those that held at some point of a date. */
-export type Moment = 'now' | 'any' | When;
+/** Which relationships are meant: "now", "any", or a `When` at some point of which they held. */
+export type Moment = string;
 
 /** The condition on a row of `_am_relationships`. What was never true meets none. */
 export function holding(moment: Moment): RawBuilder<boolean> {

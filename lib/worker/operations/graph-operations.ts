@@ -1,6 +1,7 @@
 import { headOf } from '../../common/text';
 import { deleteNamedEntity, editGraph } from '../../graph/edit/edit-graph';
 import { graphBlock, relatedGraph } from '../../graph/select/graph-block';
+import { answerQuery, findMatches } from '../../graph/query/answer-query';
 import { listLayers } from '../../graph/store/layers';
 import type { Merge } from '../../graph/merge/merge-graph';
 import { mergeInSteps } from '../../graph/merge/merge-in-steps';
@@ -39,6 +40,8 @@ async function withMessages<Detail extends { sources: SourceDetail[] }>(
 
 export const graphOperations = {
   graphBlock,
+  findMatches,
+  answerQuery,
   relatedGraph,
   readEntityPage,
   readNotePage,

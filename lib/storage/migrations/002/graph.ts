@@ -45,7 +45,9 @@ async function keyTermsByTerm(engine: Engine, tx: Db): Promise<void> {
     engine,
     terms.addPrimaryKeyConstraint('_am_entity_terms_by_term', ['term', 'layer', 'entity_id']),
   ).execute();
-  await sql`insert into _am_terms_by_term select term, layer, entity_id from _am_entity_terms`.execute(tx);
+  await sql`insert into _am_terms_by_term select distinct replace(term, 'ı', 'i'), layer, entity_id from _am_entity_terms`.execute(
+    tx,
+  );
   await tx.schema.dropTable('_am_entity_terms').execute();
   await tx.schema.alterTable('_am_terms_by_term').renameTo('_am_entity_terms').execute();
   await createIndex(tx, '_am_entity_terms_entity', '_am_entity_terms', ['entity_id']);
@@ -55,11 +57,13 @@ function lowerCase(text: string): string {
   return text.toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
 }
 
-/** Version 1 kept the dot of "İ" in a name's key, and did not search the values of properties. */
+/** Version 1 told "İ" and "ı" from "i" in a name's key, and did not search the values of properties. */
 async function reindex(tx: Db, { id, layer, name, search, state }: StoredEntity): Promise<void> {
   const { aliases, properties } = JSON.parse(state) as { aliases: string[]; properties: { value: unknown }[] };
-  for (const dotted of [name, ...aliases].filter((each) => /İ|i\u0307/u.test(each))) {
-    const key = lowerCase(dotted.normalize('NFKC')).replaceAll('’', "'").replaceAll('i\u0307', 'i');
+  for (const dotted of [name, ...aliases].filter((each) => /İ|ı|i\u0307/u.test(each))) {
+    const key = lowerCase(dotted.normalize('NFKC'))
+      .replaceAll('’', "'")
+      .replace(/ı|i\u0307/gu, 'i');
     const term = `=${createHash('sha256')
       .update(JSON.stringify([key]))
       .digest('hex')

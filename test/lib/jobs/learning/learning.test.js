@@ -92,7 +92,7 @@ describe('learning a graph', () => {
   it("stores nothing when the model returns our prompt's example", async () => {
     await start((request) => (isExtraction(request) ? /^\{"entities".*$/m.exec(request.system)[0] : 'ok'));
     await teach(rig, 'ok thanks');
-    assert.deepEqual(await rig.act('graph.get'), { entities: [], relationships: [] });
+    assert.deepEqual(await rig.act('graph.get'), { entities: [], relationships: [], notes: [] });
     assert.equal((await rig.act('events.list', { method: 'graph.merge' }))[0].content.dropped.length, 3);
   });
 

@@ -1,0 +1,118 @@
+import { type RawBuilder, sql } from 'kysely';
+import { batchesOf } from '../../common/batches';
+import { oneOf } from '../../storage/one-of';
+import type { Storage } from '../../storage/storage';
+import { nameTerm, speakerTerm } from '../store/entity-terms';
+import { holding } from '../store/holding';
+import { inLayers } from '../store/term-lookup';
+import type { GraphQuery } from './graph-query';
+
+/** Every turn waits for a statement to end. */
+export const IDS_PER_STEP = 2_000;
+
+const SIDES = { out: [['source_id', 'target_id']], in: [['target_id', 'source_id']] } as const;
+
+/** An entity that was found, how many steps away, and by which relationships. */
+export interface Reached {
+  depth: number;
+  /** Their ids, with spaces between. */
+  via: string;
+}
+
+type Step = { id: string; via: string };
+
+/** The entities at the far end of the query's relationships, whose near end meets `from`. */
+async function stepFrom(
+  storage: Storage,
+  query: GraphQuery,
+  from: (near: string) => RawBuilder<boolean>,
+): Promise<Step[]> {
+  const { direction, relation, at } = query;
+  const sides = (direction === 'both' ? [...SIDES.out, ...SIDES.in] : SIDES[direction]).map(
+    ([near, far]) => sql`select ${sql.ref(far)} as far, id from _am_relationships
+      where ${from(near)} and ${holding(at)} and ${relation === undefined ? sql`true` : sql`type = ${relation}`}`,
+  );
+  const { rows } = await sql<Step>`select far as id, string_agg(id, ' ') as via
+    from (${sql.join(sides, sql` union all `)}) as sides group by far`.execute(storage.db);
+  return rows;
+}
+
+export async function idsUnder(storage: Storage, layerIds: string[], terms: string[]): Promise<string[]> {
+  const filed = storage.db.selectFrom('_am_entity_terms').select('entity_id as id');
+  return (
+    await filed
+      .where(oneOf(storage, 'term', terms))
+      .where(inLayers(layerIds))
+      .execute()
+  ).map(({ id }) => id);
+}
+
+/** What other layers know under the same name, or as the same user. A way may go on from there. */
+export async function twinsOf(storage: Storage, layerIds: string[], ids: string[]): Promise<string[]> {
+  if (layerIds.length < 2) return [];
+  const twins: string[][] = [];
+  for (const batch of batchesOf(ids, Math.ceil((2 * IDS_PER_STEP) / layerIds.length))) {
+    const rows = await storage.db
+      .selectFrom('_am_entities')
+      .select(['name', 'speaker_id'])
+      .where(oneOf(storage, 'id', batch))
+      .execute();
+    const terms = rows.map((row) => (row.speaker_id === null ? nameTerm(row.name) : speakerTerm(row.speaker_id)));
+    const users = new Set(rows.map((row) => row.speaker_id));
+    const found = storage.db.selectFrom('_am_entities').select(['id', 'speaker_id']);
+    const alike = await found.where(oneOf(storage, 'id', await idsUnder(storage, layerIds, terms))).execute();
+    // A namesake of a user is not that user.
+    twins.push(alike.filter((row) => users.has(row.speaker_id)).map(({ id }) => id));
+    await storage.breathe();
+  }
+  return twins.flat();
+}
+
+/** All that lies within the query's depth of the starts, without those. */
+export async function walk(
+  storage: Storage,
+  layerIds: string[],
+  starts: string[],
+  query: GraphQuery,
+): Promise<Map<string, Reached>> {
+  const reached = new Map<string, Reached>(starts.map((id) => [id, { depth: 0, via: '' }]));
+  for (let depth = 1, frontier = starts; depth <= query.depth && frontier.length > 0; depth++) {
+    const next: string[] = [];
+    const reach = ({ id, via }: Step): void => {
+      const known = reached.get(id);
+      if (known?.depth === depth && via) known.via = `${known.via} ${via}`.trim();
+      if (!known && next.push(id)) reached.set(id, { depth, via });
+    };
+    for (const batch of batchesOf(frontier, IDS_PER_STEP)) {
+      (await stepFrom(storage, query, (near) => oneOf(storage, near, batch))).forEach(reach);
+      await storage.breathe();
+    }
+    for (const id of await twinsOf(storage, layerIds, [...next])) reach({ id, via: '' });
+    frontier = next;
+  }
+  for (const id of starts) reached.delete(id);
+  return reached;
+}
+
+/** With no entity to start from: the far ends of the query's relation, or with none every entity. */
+export async function everywhere(
+  storage: Storage,
+  layerIds: string[],
+  query: GraphQuery,
+): Promise<Map<string, Reached>> {
+  const reached = new Map<string, Reached>();
+  for (const layer of layerIds) {
+    const inLayer = storage.db.selectFrom('_am_entities').select('id').where('layer', '=', layer);
+    for (let after: string | undefined = ''; after !== undefined; await storage.breathe()) {
+      const page: { id: string }[] = await inLayer.where('id', '>', after).orderBy('id').limit(IDS_PER_STEP).execute();
+      const ids = page.map(({ id }) => id);
+      const steps = query.relation
+        ? await stepFrom(storage, query, (near) => oneOf(storage, near, ids))
+        : ids.map((id) => ({ id, via: '' }));
+      for (const { id, via } of steps)
+        reached.set(id, { depth: 1, via: `${reached.get(id)?.via ?? ''} ${via}`.trim() });
+      after = ids[IDS_PER_STEP - 1];
+    }
+  }
+  return reached;
+}

@@ -1,0 +1,41 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Storage } from '../../storage/storage';
+
+const FEW_LAYERS = 2;
+
+export type TermTable = '_am_entity_terms' | '_am_note_terms';
+
+export function inLayers(layerIds: string[], column = 'layer'): RawBuilder<boolean> {
+  return sql`${sql.ref(column)} in (${sql.join(layerIds)})`;
+}
+
+/** The terms as a query. Before many layers are searched for each, those that no layer has are left out. */
+export function termsToTry(
+  storage: Storage,
+  table: TermTable,
+  layerIds: string[],
+  terms: string[],
+): RawBuilder<unknown> {
+  const all = sql`select list.value as term from ${storage.list(terms)}`;
+  if (layerIds.length <= FEW_LAYERS) return all;
+  // The limit keeps the database from moving this test behind the join with the layers.
+  return sql`${all} where exists (select 1 from ${sql.table(table)} where term = list.value) limit ${terms.length}`;
+}
+
+/** What is filed under each term in each layer, at most `limit` of it, and of notes the latest. One query for all. */
+export async function filedUnder(
+  storage: Storage,
+  table: TermTable,
+  layerIds: string[],
+  terms: string[],
+  limit: number,
+): Promise<{ term: string; ids: string[] }[]> {
+  if (terms.length === 0) return [];
+  const [id, order] = table === '_am_note_terms' ? [sql`note_id`, sql`order by time desc`] : [sql`entity_id`, sql``];
+  const { rows } = await sql<{ term: string; ids: string | null }>`
+    select tried.term, (select string_agg(id, ' ') from (
+      select ${id} as id from ${sql.table(table)} where term = tried.term and layer = layers.id ${order} limit ${limit}) as few) as ids
+    from (${termsToTry(storage, table, layerIds, terms)}) as tried
+    cross join (select list.value as id from ${storage.list(layerIds)}) as layers`.execute(storage.db);
+  return rows.flatMap(({ term, ids }) => (ids ? { term, ids: ids.split(' ') } : []));
+}
