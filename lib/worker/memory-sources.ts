@@ -1,4 +1,5 @@
 import { graphSource } from '../graph/select/graph-source';
+import { wishesSource } from '../graph/select/wishes';
 import { documentsSource } from '../memory/documents/documents-source';
 import { factsSource } from '../memory/facts/facts-source';
 import { groupFactsSource } from '../memory/facts/group-facts-source';
@@ -11,6 +12,7 @@ export const MEMORY_SOURCES: MemorySource[] = [
   factsSource,
   groupFactsSource,
   summarySource,
+  wishesSource,
   graphSource,
   documentsSource,
   recallSource,

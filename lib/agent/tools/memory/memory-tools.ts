@@ -5,10 +5,11 @@ import type { OfferedTool, Toolbox } from '../offered-tool';
 import { UserSchema } from '../user-schema';
 import { deleteTool, readTool, writeTool } from './fact-tools';
 import { forgetTool } from './forget-tool';
+import { graphTool } from './graph-tool';
 import type { MemoryTool } from './memory-tool';
 import { searchTool } from './search-tool';
 
-const MEMORY_TOOLS: MemoryTool[] = [readTool, writeTool, deleteTool, forgetTool, searchTool];
+const MEMORY_TOOLS: MemoryTool[] = [readTool, writeTool, deleteTool, forgetTool, searchTool, graphTool];
 
 const schemas = new Map<JsonObject, UserSchema>();
 
