@@ -1,19 +1,26 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { sql } from 'kysely';
 import { messageOf } from '../../lib/common/agent-error';
+import { sessionOfGroup } from '../../lib/common/ids';
 import { eventsTable } from '../../lib/memory/memory-ref';
 import type { Db } from '../../lib/storage/tables';
 import { eventually } from '../../harness/eventually';
 import { scratchFolder, testMemory } from '../../harness/storage';
+import { HELPERS } from './faulty-helpers';
 import { FAULTS, MEMORY_BLOCKS } from './faulty-model';
 import type { Findings } from './findings';
 import type { Sent } from './load';
 import { replyTo } from './messages';
-import type { Outcome } from './probe';
+import { DOCUMENT_ID, type Outcome } from './probe';
 
 /** What a faulty model and a redeploy explain. */
 const EXPECTED_CODES = new Set(['model-error', 'timeout', 'interrupted']);
+
+/** `checkJobs` accounts for the first. The others are what a faulty server is meant to cost. */
+const EXPECTED_WARNING =
+  /has failed for good|(Learning|Embedding) is paused|(embedding|reranking) model failed|MCP server "mcp" is down/;
 
 interface Answered extends Sent {
   runId: string;
@@ -61,10 +68,25 @@ export async function checkStored(db: Db, answered: Answered[], findings: Findin
     row.run_id ?? '',
     `${row.user_id} ${row.session_id} ${JSON.parse(row.content).text}`,
   ]);
-  for (const { soakId, runId, userId, sessionId, payload } of answered) {
+  for (const { soakId, runId, userId, groupId, payload, ...message } of answered) {
+    const sessionId = groupId === undefined ? message.sessionId : sessionOfGroup(String(groupId));
     const expected = [payload, replyTo(soakId)].map((text) => `${userId} ${sessionId} ${text}`).join();
     if (linesOf(runId).join() !== expected) findings.fail('stored', `${soakId} is stored as [${linesOf(runId)}].`);
   }
+}
+
+/** However a replacement was cut off, its owner has one whole edition. */
+export async function checkDocuments(db: Db, outcomes: Outcome[], findings: Findings): Promise<void> {
+  for (const outcome of outcomes) {
+    if (outcome.soakId === DOCUMENT_ID && 'code' in outcome && outcome.code !== 'interrupted')
+      findings.fail('no other error', `A document: ${outcome.message}`);
+  }
+  const { rows } = await sql<{ scope: string; passages: number }>`select scope, count(passage.document_id) as passages
+    from _am_documents document left join _am_passages passage on passage.document_id = document.id
+    where state = 'live' group by scope`.execute(db);
+  findings.count('documents', rows.length);
+  for (const { scope, passages } of rows)
+    if (passages !== 1) findings.fail('stored', `The documents of ${scope} have ${passages} passages.`);
 }
 
 /** Waits until no job is pending. */
@@ -110,8 +132,7 @@ export function checkIntegrity(file: string, findings: Findings): void {
 
 export function checkLog(log: string, findings: Findings): void {
   for (const [line] of log.matchAll(/^.*(\[error\]|\[warn\] \[|Uncaught|Warning:).*$/gm)) {
-    // `checkJobs` accounts for these.
-    if (!line.includes('has failed for good')) findings.fail('no other error', line);
+    if (!EXPECTED_WARNING.test(line)) findings.fail('no other error', line);
   }
 }
 
@@ -120,6 +141,9 @@ export function checkCoverage(findings: Findings): void {
   const needed = [
     ...FAULTS.map(({ name }) => `model faults: ${name}`),
     ...MEMORY_BLOCKS.map((block) => `prompts with ${block}`),
+    ...HELPERS.map((helper) => `${helper}: faults`),
+    'MCP: tools run',
+    'prompts with a group in private',
     'messages: cut off by a kill',
     'messages: failed with interrupted',
   ];

@@ -1,6 +1,7 @@
 import type { ModelRequest, Reply, Script } from '../../harness/model-server';
+import { MCP_TOOL } from './faulty-helpers';
 import type { Findings } from './findings';
-import { lastIdIn, markersIn, replyTo } from './messages';
+import { lastIdIn, markersIn, markersOf, replyTo } from './messages';
 import { chance, type Plan } from './plan';
 
 const AT_ONCE = { 'retry-after-ms': '20' };
@@ -13,11 +14,12 @@ export const FAULTS: { name: string; share: number; reply: Reply }[] = [
   { name: 'silence', share: 0.005, reply: { hang: true } },
 ];
 
-export const MEMORY_BLOCKS = ['facts', 'summary', 'graph', 'recalled'];
+export const MEMORY_BLOCKS = ['facts', 'summary', 'graph', 'recalled', 'documents'];
 
 /** The share of faults that come again at each retry. */
 const LASTING = 0.02;
 const WRITES_A_FACT = 0.2;
+const CALLS_MCP = 0.1;
 
 type Purpose = 'turn' | 'extraction' | 'summary';
 
@@ -30,20 +32,27 @@ function soundReply(plan: Plan, request: ModelRequest): Reply {
   const { lastUser, last } = request;
   const purpose = purposeOf(request);
   const soakId = lastIdIn(lastUser);
-  const [marker] = markersIn(lastUser);
+  const [marker] = markersOf(soakId);
   if (purpose === 'summary') return `The user spoke of ${marker}.`;
   if (purpose === 'extraction') {
-    const [evidence, target] = /(?<=<message>\n)I like ([^.]+)/.exec(lastUser) ?? [];
+    const [evidence, target] = /(?<=<message>\n.*)I like ([^.]+)/.exec(lastUser) ?? [];
     return { json: { relationships: [{ source: 'user', type: 'likes', target, evidence }] } };
   }
-  if (last.role === 'tool' || chance(plan, 'fact', soakId) >= WRITES_A_FACT) return replyTo(soakId);
-  return { toolCalls: [{ name: 'memory_write', input: { key: 'maker', value: marker } }] };
+  if (last.role === 'tool') return replyTo(soakId);
+  if (chance(plan, 'fact', soakId) < WRITES_A_FACT)
+    return { toolCalls: [{ name: 'memory_write', input: { key: 'maker', value: marker } }] };
+  if (request.tools.includes(MCP_TOOL) && chance(plan, 'mcp', soakId) < CALLS_MCP)
+    return { toolCalls: [{ name: MCP_TOOL, input: { marker } }] };
+  return replyTo(soakId);
 }
 
 function inspect(request: ModelRequest, subject: string, findings: Findings): void {
   findings.count(`model calls: ${purposeOf(request)}`);
   const markers = markersIn(JSON.stringify(request.body));
-  if (markers.length !== 1) findings.fail('isolation', `The request for ${subject} holds [${markers.slice(0, 5)}].`);
+  const [own = '', ofGroup] = markersOf(lastIdIn(request.lastUser));
+  if (!markers.includes(own) || markers.some((marker) => marker !== own && marker !== ofGroup))
+    findings.fail('isolation', `The request for ${subject} holds [${markers.slice(0, 5)}].`);
+  if (ofGroup && markers.includes(ofGroup)) findings.count('prompts with a group in private');
   for (const block of MEMORY_BLOCKS) if (request.system.includes(`</${block}`)) findings.count(`prompts with ${block}`);
 }
 

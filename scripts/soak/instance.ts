@@ -5,7 +5,7 @@ import { messageOf } from '../../lib/common/agent-error';
 import type { StorageConfig } from '../../lib/storage/engine';
 import { storageNode } from '../../harness/agent-rig';
 import type { FlowNode } from '../../harness/flow-node';
-import { agent, flow, memory, model } from '../../harness/http-flows';
+import { action, agent, flow, memory, model } from '../../harness/http-flows';
 import { type NodeRed, startNodeRed } from '../../harness/node-red';
 import { userDirWithProbe } from '../../harness/probe-user-dir';
 import type { SoakMessage } from './messages';
@@ -14,7 +14,11 @@ import { LEDGER_FILE, type Outcome } from './probe';
 
 const PATIENCE_MS = 120_000;
 
+const GROUPS = { groupId: 'groupId', groupIdType: 'msg', groups: 'groups', groupsType: 'msg' };
+
 const AGENT = {
+  ...GROUPS,
+  mcpServers: ['mcp'],
   context: 'summary',
   contextSize: 2,
   persistentMemoryEnabled: true,
@@ -26,16 +30,26 @@ const AGENT = {
 /** How a request ended: with an outcome, cut off by our own kill, or neither. */
 export type Ending = 'outcome' | 'killed' | { lost: string };
 
-function soakFlow(modelUrl: string, storage: FlowNode, revision: number): FlowNode[] {
-  return flow(
+export interface ServerUrls {
+  model: string;
+  mcp: string;
+}
+
+function soakFlow(urls: ServerUrls, storage: FlowNode, revision: number): FlowNode[] {
+  const nodes = flow(
     storage,
-    model(modelUrl),
-    memory({ storage: storage.id, scope: 'user' }),
+    model(urls.model),
+    model(urls.model, { id: 'embedder', model: 'embedder' }),
+    model(urls.model, { id: 'reranker', model: 'reranker' }),
+    memory({ storage: storage.id, scope: 'user', embeddingModel: 'embedder', rerankModel: 'reranker' }),
     // A partial deploy restarts only what has changed.
     agent('agent', { ...AGENT, systemInstruction: `You are revision ${revision}.` }),
     { id: 'reply', type: 'debug', active: false },
-    { id: 'catch', type: 'catch' },
+    { id: 'catch', type: 'catch', scope: ['agent'] },
+    action('action', GROUPS),
+    { id: 'action-catch', type: 'catch', scope: ['action'] },
   );
+  return [...nodes, { id: 'mcp', type: 'agent-mcp', name: 'mcp', transport: 'http', url: urls.mcp, timeout: 2 }];
 }
 
 /** One Node-RED process under the soak. */
@@ -49,9 +63,9 @@ export class Instance {
     private readonly flowAt: (revision: number) => FlowNode[],
   ) {}
 
-  static async start(modelUrl: string, storage: StorageConfig): Promise<Instance> {
+  static async start(urls: ServerUrls, storage: StorageConfig): Promise<Instance> {
     const { node, credentials } = storageNode('storage', storage);
-    const flowAt = (revision: number): FlowNode[] => soakFlow(modelUrl, node, revision);
+    const flowAt = (revision: number): FlowNode[] => soakFlow(urls, node, revision);
     const userDir = userDirWithProbe(join(__dirname, 'probe'));
     writeFileSync(join(userDir, LEDGER_FILE), '');
     return new Instance(await startNodeRed({ userDir, flows: flowAt(0), credentials }), flowAt);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending, Instance } from './instance';
 import { messageFor, type SoakMessage } from './messages';
-import { chance, type Disruption, type Plan, SESSION_IDS, USERS } from './plan';
+import { chance, type Disruption, type Plan, sessionsOf, USERS } from './plan';
 
 /** The share of messages that the next one follows at once, to wait in the session's queue. */
 const HASTY = 0.2;
@@ -11,7 +11,7 @@ export interface Sent extends SoakMessage {
 }
 
 const SESSIONS = Array.from({ length: USERS }, (_, user) =>
-  SESSION_IDS.map((sessionId) => ({ user, sessionId })),
+  sessionsOf(user).map((sessionId) => ({ user, sessionId })),
 ).flat();
 
 function pick(plan: Plan, instances: Instance[], subject: string | number): Instance {

@@ -14,8 +14,19 @@ export interface Plan {
 }
 
 export const USERS = 100;
-/** Every user sends the same ids, which must still be separate sessions. */
-export const SESSION_IDS = ['home', 'work'];
+export const GROUPS = 10;
+/** Stands in the place of a session id for what is said in a group. */
+export const IN_GROUP = 'club';
+
+/** Users send the same ids, which must still be separate sessions. Every other one also talks in a group. */
+export function sessionsOf(user: number): string[] {
+  return ['home', user % 2 === 0 ? 'work' : IN_GROUP];
+}
+
+/** The one group that the user may read. */
+export function groupOf(user: number): number {
+  return Math.floor(user / 2) % GROUPS;
+}
 
 const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
 

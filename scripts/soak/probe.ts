@@ -8,6 +8,9 @@ import type { NodeAPI, NodeMessage } from 'node-red';
 
 export const LEDGER_FILE = 'outcomes.jsonl';
 
+/** In the place of a message's id, for a document that was not stored. */
+export const DOCUMENT_ID = 'document';
+
 export type Outcome = { soakId: string } & ({ runId: string; text: string } | { code: string; message: string });
 
 interface Delivery {
@@ -17,6 +20,7 @@ interface Delivery {
 
 function outcomeOf({ destination, msg }: Delivery): Outcome | undefined {
   const { soakId, payload, agent, error } = msg;
+  if (destination.id === 'action-catch') return { soakId: DOCUMENT_ID, code: error.code, message: error.message };
   if (destination.id === 'reply') return { soakId, runId: agent.runId, text: payload };
   return destination.id === 'catch' ? { soakId, code: error.code, message: error.message } : undefined;
 }
@@ -32,13 +36,19 @@ export function probe(RED: NodeAPI): void {
     waiting.delete(outcome.soakId);
   });
 
-  async function deliver(msg: NodeMessage): Promise<void> {
-    while (!RED.nodes.getNode('agent')) await sleep(1);
-    RED.nodes.getNode('agent').receive(msg);
+  async function deliver(nodeId: string, msg: NodeMessage): Promise<void> {
+    while (!RED.nodes.getNode('agent') || !RED.nodes.getNode(nodeId)) await sleep(1);
+    RED.nodes.getNode(nodeId).receive(msg);
   }
 
   RED.httpAdmin.post('/soak', ({ body }, response) => {
     waiting.set(body.soakId, response);
-    void deliver(body);
+    if (body.document)
+      void deliver('action', {
+        ...body,
+        action: 'documents.add',
+        payload: { name: 'manual.txt', content: body.document },
+      });
+    void deliver('agent', body);
   });
 }

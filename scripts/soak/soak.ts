@@ -1,7 +1,17 @@
 import type { StorageConfig } from '../../lib/storage/engine';
 import { openStorage } from '../../lib/storage/storage';
 import { startModelServer } from '../../harness/model-server';
-import { checkCoverage, checkDrained, checkIntegrity, checkJobs, checkLog, checkOutcomes, checkStored } from './checks';
+import {
+  checkCoverage,
+  checkDocuments,
+  checkDrained,
+  checkIntegrity,
+  checkJobs,
+  checkLog,
+  checkOutcomes,
+  checkStored,
+} from './checks';
+import { faultsOf, startFaultyMcp } from './faulty-helpers';
 import { faultyModel } from './faulty-model';
 import { Findings } from './findings';
 import { Instance } from './instance';
@@ -12,6 +22,9 @@ import type { Disruption, Plan } from './plan';
 export async function soak(plan: Plan, config: StorageConfig): Promise<Findings> {
   const findings = new Findings();
   const server = await startModelServer({ script: faultyModel(plan, findings) });
+  server.embed(faultsOf('embedding', plan, findings));
+  server.rerank(faultsOf('reranking', plan, findings));
+  const mcp = await startFaultyMcp(plan, findings);
   const instances: Instance[] = [];
 
   function disrupt(instance: Instance, disruption: Disruption): Promise<void> {
@@ -22,7 +35,8 @@ export async function soak(plan: Plan, config: StorageConfig): Promise<Findings>
 
   try {
     const processes = config.engine === 'sqlite' ? 1 : 2;
-    while (instances.length < processes) instances.push(await Instance.start(server.url, config));
+    while (instances.length < processes)
+      instances.push(await Instance.start({ model: server.url, mcp: mcp.url }, config));
     const sent = await runLoad(plan, instances, disrupt);
     const storage = await openStorage(config);
     try {
@@ -32,6 +46,7 @@ export async function soak(plan: Plan, config: StorageConfig): Promise<Findings>
       const outcomes = instances.flatMap((instance) => instance.outcomes());
       const answered = checkOutcomes(sent, outcomes, findings);
       await checkJobs(storage.db, answered, findings);
+      await checkDocuments(storage.db, outcomes, findings);
       await checkStored(storage.db, answered, findings);
     } finally {
       await storage.close();
@@ -42,6 +57,6 @@ export async function soak(plan: Plan, config: StorageConfig): Promise<Findings>
     checkCoverage(findings);
     return findings;
   } finally {
-    await Promise.all([server.close(), ...instances.map(({ nodeRed }) => nodeRed.dispose())]);
+    await Promise.all([server.close(), mcp.close(), ...instances.map(({ nodeRed }) => nodeRed.dispose())]);
   }
 }
