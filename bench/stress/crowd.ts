@@ -33,7 +33,7 @@ export const crowd: Row = {
       return replyTo(request);
     };
     const red = await bench.nodeRed();
-    await red.deploy(fullAgent('agent', { context: 'summary', contextSize: 2, tracePrompts: true }));
+    await red.deploy(fullAgent('bot', { context: 'summary', contextSize: 2, tracePrompts: true }));
     const time = await millisecondsOf(async () => {
       for (const turn of range(TURNS)) {
         const messages = users.map((user) => ({
@@ -41,15 +41,15 @@ export const crowd: Row = {
           userId: user,
           sessionId: 'home',
         }));
-        await red.call('sendAll', 'agent', messages);
-        if (turn % 2 === 1) await red.run('agent', 'flush');
+        await red.call('sendAll', 'bot', messages);
+        if (turn % 2 === 1) await red.run('bot', 'flush');
       }
     });
     expectCount('kinds of memory in prompts', supplied.size, BLOCKS.length);
     for (const user of users) {
       const ids = { userId: user, sessionId: 'home' };
       const reads = ['events.list', 'graph.get', 'facts.list'].map((action) => ({ action, payload: {}, ...ids }));
-      for (const seen of await red.call('sendAll', 'agent-action', reads))
+      for (const seen of await red.call('sendAll', 'bot-action', reads))
         if (markersIn(seen).join() !== markerOf(user)) mixed.reads += 1;
     }
     return [

@@ -31,25 +31,24 @@ type Sizes = typeof USUAL;
 /** Half of the messages and all of the facts are one user's, whose turns are timed. */
 async function fill(red: BenchNodeRed, sizes: Sizes): Promise<void> {
   const half = Math.floor(sizes.messages / 2);
-  for (const batch of batchesOf(range(half), 5_000))
-    await red.run('agent', 'messages.add', batch.map(messageAt), ASKER);
+  for (const batch of batchesOf(range(half), 5_000)) await red.run('bot', 'messages.add', batch.map(messageAt), ASKER);
   const each = Math.ceil(half / sizes.users);
   const others = range(sizes.users, 1).map((user) => ({
     action: 'messages.add',
     userId: `user-${user}`,
     payload: range(each, half + user * each).map(messageAt),
   }));
-  await red.call('time', 'agent-action', others);
+  await red.call('time', 'bot-action', others);
   const facts = range(sizes.facts).map((n) => ({ key: `fact_${n}`, value: messageAt(n).text.slice(0, 40) }));
-  await red.run('agent', 'facts.set', facts, ASKER);
-  await red.run('agent', 'graph.merge', { relationships: triplesOf(3 * sizes.entities, sizes.entities) }, {});
+  await red.run('bot', 'facts.set', facts, ASKER);
+  await red.run('bot', 'graph.merge', { relationships: triplesOf(3 * sizes.entities, sizes.entities) }, {});
 }
 
 async function timeRoute(red: BenchNodeRed, route: string): Promise<number> {
   const times: number[] = [];
   while (times.length < 5) {
     const started = performance.now();
-    const response = await fetch(`${red.nodeRed.adminUrl}/agent-memory/agents/agent/${route}`);
+    const response = await fetch(`${red.nodeRed.adminUrl}/agent-memory/agents/bot/${route}`);
     const body = await response.text();
     if (!response.ok) throw new Error(`${route}: ${body}`);
     times.push(performance.now() - started);
@@ -62,15 +61,15 @@ async function measureAt(bench: Bench, factor: number): Promise<{ times: Map<str
     Object.entries(USUAL).map(([name, size]) => [name, bench.scaled(size) * factor]),
   ) as Sizes;
   const red = await bench.nodeRed();
-  const nodes = fullAgent('agent').map((node) => (node.id === 'agent-action' ? { ...node, learn: true } : node));
-  await red.deploy(fullAgent('agent'), benchAgent('copy'));
+  const nodes = fullAgent('bot').map((node) => (node.id === 'bot-action' ? { ...node, learn: true } : node));
+  await red.deploy(fullAgent('bot'), benchAgent('copy'));
   await fill(red, sizes);
   await red.nodeRed.stop();
   const times = new Map<string, number>();
   const turns = (indexes: number[]): Promise<number[]> =>
     red.call(
       'time',
-      'agent',
+      'bot',
       indexes.map((n) => ({ payload: `${questionAbout(n)} Who is ${entityAt(n)}?`, ...ASKER })),
     );
   times.set('start-up, to the first reply', await millisecondsOf(() => red.nodeRed.restart().then(() => turns([0]))));
@@ -79,9 +78,9 @@ async function measureAt(bench: Bench, factor: number): Promise<{ times: Map<str
     action: 'graph.merge',
     payload: { relationships: [{ source: entityAt(n), type: 'feeds', target: `Tank ${n}` }] },
   }));
-  times.set('a merge', median(await red.call('time', 'agent-action', merges)));
+  times.set('a merge', median(await red.call('time', 'bot-action', merges)));
   for (const route of ROUTES) times.set(`route ${route}`, await timeRoute(red, route));
-  times.set('export', await millisecondsOf(() => red.run('agent', 'export', { all: true })));
+  times.set('export', await millisecondsOf(() => red.run('bot', 'export', { all: true })));
   await red.call('holdLastPayload');
   times.set('import', await millisecondsOf(() => red.run('copy', 'import')));
 
@@ -92,7 +91,7 @@ async function measureAt(bench: Bench, factor: number): Promise<{ times: Map<str
     userId: `user-${n % 5}`,
     payload: { role: 'user', text: questionAbout(n) },
   }));
-  await red.call('time', 'agent-action', unlearnt);
+  await red.call('time', 'bot-action', unlearnt);
   times.set('a turn, with the jobs queued', median(await turns(range(30))));
   let extractions = 0;
   bench.intercept = ({ schemaName }) => void (schemaName && (extractions += 1));

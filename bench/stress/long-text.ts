@@ -53,14 +53,14 @@ function textOf(pieceAt: (index: number) => string, length: number): string {
 }
 
 async function take(red: BenchNodeRed, action: string, userId: string): Promise<void> {
-  await red.call('time', action === 'turn' ? 'agent' : 'agent-action', [{ action, userId }]);
+  await red.call('time', action === 'turn' ? 'bot' : 'bot-action', [{ action, userId }]);
   // A search waits for what is still being indexed.
-  await red.call('time', 'agent', [{ payload: 'And what about the pump?', userId }]);
+  await red.call('time', 'bot', [{ payload: 'And what about the pump?', userId }]);
 }
 
 async function measureText(bench: Bench, name: string, text: string): Promise<Finding[]> {
   const red = await bench.nodeRed({ heapMegabytes: HEAP_MB });
-  await red.deploy(fullAgent('agent'));
+  await red.deploy(fullAgent('bot'));
   const waits = new Map<string, number>();
   let before = 0;
   // The first round loads the code.
@@ -75,7 +75,7 @@ async function measureText(bench: Bench, name: string, text: string): Promise<Fi
         take(red, action, userId).catch((error: unknown) => {
           if (!mayRefuse || !/limit|at most|more than/.test(messageOf(error))) throw error;
         });
-      waits.set(action, await waitDuring(red, 'agent', work));
+      waits.set(action, await waitDuring(red, 'bot', work));
     }
   }
   const growth = ((await red.call('peakResidentBytes')) - before) / 1e6;

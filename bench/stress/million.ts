@@ -35,19 +35,21 @@ export const million: Row = {
     const users = Math.max(2, bench.scaled(MESSAGES / MESSAGES_OF_A_USER));
     writeFirstFormat(file, users * MESSAGES_OF_A_USER, users);
     const red = await bench.nodeRed();
-    const nodes = fullAgent('agent').map((node) => (node.type === 'agent-storage' ? { ...node, file } : node));
-    const upgrade = await millisecondsOf(() => red.deploy(nodes).then(() => red.call('time', 'agent', [BYSTANDER])));
+    const nodes = fullAgent('bot', { agentId: 'agent' }).map((node) =>
+      node.type === 'agent-storage' ? { ...node, file } : node,
+    );
+    const upgrade = await millisecondsOf(() => red.deploy(nodes).then(() => red.call('time', 'bot', [BYSTANDER])));
     const [left, started] = [notReindexed(file), performance.now()];
-    const upgradeWait = await waitDuring(red, 'agent', async () => {
+    const upgradeWait = await waitDuring(red, 'bot', async () => {
       while (notReindexed(file) > 0 && performance.now() - started < WATCHED_MS) await sleep(200);
     });
     const perSecond = ((left - notReindexed(file)) / (performance.now() - started)) * 1000;
 
-    const found = await red.act<unknown[]>('agent', 'recall', { query: markerOf(1) }, { userId: 'user-1' });
+    const found = await red.act<unknown[]>('bot', 'recall', { query: markerOf(1) }, { userId: 'user-1' });
     if (found.length === 0 || !(await holds(file, markerOf(1)))) throw new Error('The old messages were not found.');
     let forgetting = 0;
-    const forgetWait = await waitDuring(red, 'agent', async () => {
-      forgetting = await millisecondsOf(() => red.run('agent', 'forget', { userId: 'user-1' }));
+    const forgetWait = await waitDuring(red, 'bot', async () => {
+      forgetting = await millisecondsOf(() => red.run('bot', 'forget', { userId: 'user-1' }));
     });
     expectCount('forgotten events', ((await red.call('lastPayload')) as ForgetCounts).events, MESSAGES_OF_A_USER);
     if (await holds(file, markerOf(1))) throw new Error('The forgotten text is still in the files.');

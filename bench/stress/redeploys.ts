@@ -22,13 +22,13 @@ export const redeploys: Row = {
           id: 'endpoint',
           type: 'agent-endpoint',
           name: String(revision),
-          agent: 'agent',
+          agent: 'bot',
           path: '/bot',
         };
-        await red.deployAs(TYPES[revision % TYPES.length]!, fullAgent('agent', { name: String(revision) }), endpoint);
-        await red.call('time', 'agent', [BYSTANDER]);
+        await red.deployAs(TYPES[revision % TYPES.length]!, fullAgent('bot', { name: String(revision) }), endpoint);
+        await red.call('time', 'bot', [BYSTANDER]);
       }
-      await red.run('agent', 'flush');
+      await red.run('bot', 'flush');
       return red.call('holdings');
     }
     const [before, now] = [await after(bench.scaled(WARM_UP)), await after(bench.scaled(REDEPLOYS))];

@@ -5,8 +5,9 @@ const Database = require('better-sqlite3');
 const { openStorage } = require('#lib/storage/storage');
 const { StorageClient } = require('#lib/worker/storage-client');
 const { eventually } = require('#harness/eventually');
+const { functionNode } = require('#harness/http-flows');
 const { ENGINE } = require('#harness/storage');
-const { assertError, gate, useAgent } = require('#support/use-rig');
+const { assertError, callsTools, gate, useAgent } = require('#support/use-rig');
 
 (ENGINE === 'sqlite' ? describe : describe.skip)('the SQLite file', () => {
   let rig, file;
@@ -76,6 +77,23 @@ const { assertError, gate, useAgent } = require('#support/use-rig');
     assert.deepEqual(readdirSync(dirname(backup.file)), ['monday.sqlite']);
     assert.equal(readFileSync(backup.file).length, backup.bytes);
     assert.ok(readFileSync(backup.file).includes('Second'));
+  });
+
+  it('makes a turn wait out a long lock, and says why in the status', async () => {
+    const clock = await rig.startClock();
+    const keep = functionNode('keep', 'node.warn(`status: ${msg.status.text}`);');
+    await rig.deploy({ nodes: [{ id: 'status', type: 'status', scope: ['agent'], wires: [['keep']] }, keep] });
+    rig.server.script(callsTools({ name: 'memory_write', input: { key: 'city', value: 'Bern' } }));
+    await rig.act('facts.list');
+    const other = new Database(file).exec('begin immediate');
+    const turn = rig.say('Second');
+    try {
+      await clock.until(() => assert.match(rig.nodeRed.log(), /status: waiting: database locked/));
+      await clock.pass(30_000, 3_000);
+    } finally {
+      other.close();
+    }
+    assert.equal((await clock.during(turn)).payload, 'Stored "city".');
   });
 
   it('loses no answer to a write lock that outlasts a deploy, and says that it is locked', async () => {
