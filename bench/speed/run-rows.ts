@@ -16,7 +16,7 @@ export function chosenRows(rows: Row[], names: string[], withPeers: boolean): Ro
 
 function lineOf({ what, figure, target }: Finding): string {
   const verdict = target ? `  (${target.text}: ${target.met ? 'met' : 'MISSED'})` : '';
-  return `   ${what.padEnd(44)}${figure}${verdict}`;
+  return `   ${what.padEnd(46)} ${figure}${verdict}`;
 }
 
 export async function runRows(rows: Row[], runtime: Runtime, scale = 1): Promise<void> {

@@ -1,21 +1,20 @@
 import type { AgentHandle } from '../agent/agent-handle';
-import { eraseFamily } from '../deployment/erase-family';
+import { eraseFamily, type ErasureWatcher } from '../deployment/erase-family';
 import { distinctFamilyOf, familyOf } from '../deployment/family';
 import type { ForgetCounts } from '../lifecycle/counts';
 import { covers } from '../lifecycle/erase/subject';
 import type { Subject } from '../storage/stored-kind';
-import type { Progress } from '../worker/protocol';
 
 export async function forgetMemory(
   agent: AgentHandle,
   subject: Subject,
-  onProgress?: (progress: Progress) => void,
+  watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
   await Promise.all(familyOf(agent).map((member) => member.discardTurns((caller) => covers(subject, caller))));
   return eraseFamily(
     agent,
     distinctFamilyOf(agent).map((member) => [member, subject]),
-    onProgress,
+    watcher,
   );
 }
 

@@ -5,10 +5,10 @@ import { isRecord } from '../common/json';
 import { jsonPieces } from '../common/json-pieces';
 import { LIMITS } from '../common/limits';
 import { validator } from '../common/validator';
+import type { ErasureWatcher } from '../deployment/erase-family';
 import { forgetTurns } from '../deployment/forget-turns';
 import type { ForgetCounts } from '../lifecycle/counts';
 import type { Subject } from '../storage/stored-kind';
-import type { Progress } from '../worker/protocol';
 import { type Action, optionalArguments } from './action-request';
 import { exportMemory } from './export-memory';
 import { forgetMemory } from './forget-memory';
@@ -58,10 +58,10 @@ const checkTurns = validator<{ runIds: string[] }>({
 export async function forgetNamed(
   agent: AgentHandle,
   payload: unknown,
-  onProgress?: (progress: Progress) => void,
+  watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
-  if (isRecord(payload) && 'runIds' in payload) return forgetTurns(agent, checkTurns(payload).runIds, onProgress);
-  return forgetMemory(agent, subjectOf(payload), onProgress);
+  if (isRecord(payload) && 'runIds' in payload) return forgetTurns(agent, checkTurns(payload).runIds, watcher);
+  return forgetMemory(agent, subjectOf(payload), watcher);
 }
 
 const backupArguments = optionalArguments<{ name: string }>({
@@ -102,7 +102,7 @@ function* piecesOf(text: string): Generator<string> {
 }
 
 export const lifecycleActions = {
-  forget: ({ agent, payload, onProgress }) => forgetNamed(agent, payload, onProgress),
+  forget: ({ agent, payload, onProgress }) => forgetNamed(agent, payload, { onProgress }),
   backup: ({ agent, payload, onProgress }) => agent.client.call('backup', { name: backupNameOf(payload) }, onProgress),
   export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedSubjectOf(payload), onProgress),
   import: ({ agent, payload, onProgress, givenIds, learn }) =>

@@ -21,7 +21,9 @@ export function distinctFamilyOf(agent: AgentHandle): AgentHandle[] {
 
 /** Where the memory of a sub-agent that is not running lies is unknown, so nobody may be told that all was covered. */
 export function checkFamilyRuns(agent: AgentHandle, consequence: string): void {
-  const absent = familyOf(agent).flatMap((member) => member.settings.subAgentIds.filter((id) => !member.findAgent(id)));
+  const absent = familyOf(agent).flatMap((member) =>
+    member.settings.subAgentIds.filter((id) => !member.findAgent(id)).map((id) => member.nameOf(id)),
+  );
   if (absent.length === 0) return;
   throw new AgentError(
     'invalid-config',

@@ -1,15 +1,14 @@
 import type { AgentHandle } from '../agent/agent-handle';
 import type { ForgetCounts } from '../lifecycle/counts';
 import type { TurnSpan } from '../lifecycle/erase/called-turns';
-import type { Progress } from '../worker/protocol';
-import { eraseFamily } from './erase-family';
+import { eraseFamily, type ErasureWatcher } from './erase-family';
 import { distinctFamilyOf } from './family';
 
 /** Forgets turns of the agent or its sub-agents, with the turns of the sub-agents that they called. */
 export async function forgetTurns(
   agent: AgentHandle,
   runIds: string[],
-  onProgress?: (progress: Progress) => void,
+  watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
   const family = distinctFamilyOf(agent);
   const all = new Set(runIds);
@@ -28,6 +27,6 @@ export async function forgetTurns(
   return eraseFamily(
     agent,
     family.reverse().map((member) => [member, subject]),
-    onProgress,
+    watcher,
   );
 }

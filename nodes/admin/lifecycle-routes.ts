@@ -56,7 +56,11 @@ export const LIFECYCLE_ROUTES: Route[] = [
     method: 'post',
     path: 'agents/:nodeId/forget',
     permission: 'write',
-    handle: ({ request }) => forgetNamed(agentOf(request), request.body),
+    async handle({ request }) {
+      const agents: string[] = [];
+      const counts = await forgetNamed(agentOf(request), request.body, { onErased: (name) => agents.push(name) });
+      return { ...counts, agents };
+    },
   },
   {
     method: 'get',

@@ -36,7 +36,9 @@ describe('export, import and erasure over HTTP', () => {
       assertError(await graph.ask(`export${query}`), 'invalid-input');
     }
     for (const body of [{}, { userId: '' }]) assertError(await graph.ask('forget', body), 'invalid-input');
-    assert.equal((await graph.call('forget', { userId: 'a' })).entities, 1);
+    const { entities, agents } = await graph.call('forget', { userId: 'a' });
+    assert.deepEqual([entities, agents], [1, ['agent']]);
+    assert.deepEqual((await graph.call('forget', { userId: 'a' })).agents, []);
     assert.deepEqual((await graph.stored()).names, ['Oven']);
   });
 
