@@ -2,6 +2,7 @@ import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { runAction } from '../actions/run-action';
 import type { AgentHandle } from '../agent/agent-handle';
 import { readTool, writeTool } from '../agent/tools/memory/fact-tools';
+import { graphTool } from '../agent/tools/memory/graph-tool';
 import type { MemoryTool } from '../agent/tools/memory/memory-tool';
 import { searchTool } from '../agent/tools/memory/search-tool';
 import type { TurnContext } from '../agent/tools/offered-tool';
@@ -10,6 +11,7 @@ import { AgentError } from '../common/agent-error';
 import type { Caller } from '../common/ids';
 import type { Json, JsonObject } from '../common/json';
 import { LIMITS } from '../common/limits';
+import { resolveShares } from '../deployment/sharing';
 import { isHiddenKey } from '../memory/facts/fact-rules';
 
 /** Whose memory a request reaches. It comes from the key, and no tool has an argument that could change it. */
@@ -92,6 +94,11 @@ const READING = [
       "Search the user's earlier conversations, facts, notes and documents. Use the words that they would contain.",
   }),
   reading(readTool),
+  // `graphTool` says only whether the agent's own model gets it.
+  reading(graphTool, {
+    isOffered: (agent) =>
+      agent.settings.graphEnabled || resolveShares(agent.neighbours(), agent.placement, false).grants.length > 0,
+  }),
 ];
 
 export function servedTools(agent: AgentHandle, access: 'read' | 'write'): ServedTool[] {
