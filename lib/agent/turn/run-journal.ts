@@ -47,6 +47,7 @@ export class RunJournal {
       model,
       finishReason,
       warnings: [...warnings],
+      sources: [...(this.state.sources ?? [])],
       ...(spoken !== undefined && { transcript: spoken }),
     };
   }

@@ -1,4 +1,5 @@
 import type { Json } from '../../common/json';
+import type { Citation } from '../../memory/documents/document-views';
 import type { CallUsage, EventBody } from '../../memory/events/event-types';
 import type { Caller } from '../../memory/memory-ref';
 import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
@@ -17,6 +18,8 @@ export interface RunInfo extends Caller {
   model?: string;
   finishReason?: string;
   warnings: string[];
+  /** The documents' passages in the latest prompt. */
+  sources: Citation[];
   /** What was said in the message's audio. */
   transcript?: string;
 }
@@ -75,6 +78,7 @@ export interface RunState extends TurnMessage {
   model?: string;
   finishReason?: string;
   warnings?: string[];
+  sources?: Citation[];
   /** What was said in the message's audio. */
   spoken?: string;
   /** The message had images or documents, which a pause does not keep. */

@@ -6,6 +6,7 @@ import { cutWithMarker } from '../../common/text';
 import { extractionJobs } from '../../jobs/learning/extraction-jobs';
 import { mcpToolsReady } from '../../mcp/client/offer-tools';
 import { readsGroups } from '../../memory/audience';
+import { citationsOf } from '../../memory/documents/citations';
 import type { ModelPart } from '../../memory/events/event-types';
 import type { ReviewRequest } from '../../memory/reviews/reviews';
 import type { ModelAnswer } from '../../model/model-types';
@@ -97,6 +98,12 @@ export class Turn {
     const { durationMs, cachedTokens } = answer;
     const usage = { ...answer.usage, cachedTokens };
     state.model = model.name;
+    state.sources = citationsOf(
+      // A full prompt may have had to leave a block out.
+      this.setup.supply.blocks.filter((block) =>
+        block.supplied.passages?.every((id) => supplied.passages?.includes(id)),
+      ),
+    );
     state.finishReason = answer.finishReason;
     state.usage.cachedTokens = (state.usage.cachedTokens ?? 0) + cachedTokens;
     for (const counter of ['inputTokens', 'outputTokens', 'totalTokens'] as const)

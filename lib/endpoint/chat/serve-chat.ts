@@ -34,14 +34,14 @@ async function askAgent(
   const arrival = { origin: undefined, signal, brought, onText: streams ? onText : undefined };
   const result = await agent.submit({ ...message, ...identity }, arrival);
   if (result.status === 'paused') agent.announce(result);
-  const { runId, usage, finishReason } = result.run;
+  const { runId, usage, finishReason, sources } = result.run;
   return {
     text: textOf(result),
     wasStreamed: result.status === 'replied' && streamedStep !== undefined,
     calls: (result.status === 'replied' && result.calls) || [],
     isCutOff: finishReason === 'length',
     usage,
-    agent: { runId },
+    agent: { runId, sources },
   };
 }
 
