@@ -4,7 +4,7 @@ import type { Agent } from '../agent/agent';
 import { AgentError, toAgentError } from '../common/agent-error';
 import { LIMITS } from '../common/limits';
 import { sendEvent } from './chat/completion';
-import type { Keys } from './keys';
+import { Keys } from './keys';
 import { readJson } from './read-json';
 import { Refusal } from './refusal';
 import { type Offer, type Route, routeAt } from './routes';
@@ -14,7 +14,6 @@ import { sendJson } from './send-json';
 const LINGER_MS = 5_000;
 
 export interface EndpointOptions extends Offer {
-  keys: Keys;
   /** Asked for each request: a deploy may have replaced the agent. */
   findAgent(signal: AbortSignal): Promise<Agent>;
   /** A failure that is not the client's. */
@@ -44,6 +43,7 @@ function refuse(response: ServerResponse, { protocol }: Route, refusal: Refusal)
 
 /** Serves one agent over HTTP, to those who have a key. */
 export class Endpoint {
+  private keys = new Keys([]);
   private readonly open = new Set<AbortController>();
 
   constructor(private readonly options: EndpointOptions) {}
@@ -65,14 +65,20 @@ export class Endpoint {
     };
   }
 
-  /** Ends the requests under way, whose keys may be gone after the deploy. */
+  /** No request outlasts its key. */
+  setKeys(keys: Keys): void {
+    this.keys = keys;
+    this.close();
+  }
+
+  /** Ends the requests under way. */
   close(): void {
     const reason = new AgentError('interrupted', 'The endpoint was stopped or redeployed. Send the request again.');
     for (const controller of this.open) controller.abort(reason);
   }
 
   private async serve(route: Route, request: Request, response: ServerResponse, signal: AbortSignal): Promise<void> {
-    const holder = this.options.keys.holderOf(request.headers.authorization);
+    const holder = this.keys.holderOf(request.headers.authorization);
     if (!holder) {
       const message =
         'The key is missing or not known. Send one of the endpoint\'s keys as "Authorization: Bearer <key>".';

@@ -10,14 +10,27 @@ import { deployment, followDeploys } from '../deployment';
 import { Mounts } from './mount';
 import { ENDPOINT_PROPERTIES, plainPath } from './properties';
 
-type EndpointNode = Node<{ keys: unknown }>;
+/** A partial deploy through the Admin API can change a credential and leave its node running. */
+function followKeys(RED: NodeAPI, node: Node, endpoint: Endpoint): void {
+  let current: unknown = null;
+  function update(): void {
+    const { keys: credential } = (RED.nodes.getCredentials(node.id) ?? {}) as { keys?: unknown };
+    if (credential === current) return;
+    current = credential;
+    endpoint.setKeys(new Keys([]));
+    configure(node, () => {
+      const keys = new Keys(credential);
+      endpoint.setKeys(keys);
+      node.status(keys.count > 0 ? {} : { fill: 'yellow', shape: 'ring', text: 'no keys' });
+      if (keys.hasWeakKey) node.warn('A key is short enough to be guessed. Make a new one in the dialog.');
+    });
+  }
+  update();
+  RED.events.on('flows:started', update);
+  node.on('close', () => RED.events.off('flows:started', update));
+}
 
-function open(
-  RED: NodeAPI,
-  node: EndpointNode,
-  config: ConfigReader<typeof ENDPOINT_PROPERTIES>,
-  mounts: Mounts,
-): void {
+function open(RED: NodeAPI, node: Node, config: ConfigReader<typeof ENDPOINT_PROPERTIES>, mounts: Mounts): void {
   const { httpNodeRoot, httpNodeAuth } = RED.settings as {
     httpNodeRoot?: string | false;
     httpNodeAuth?: { user?: string };
@@ -29,7 +42,6 @@ function open(
   const path = plainPath(config.text('path'));
   if (path === undefined)
     throw invalidConfig('"path" must be a plain path, such as /agent: letters, digits, "-" and "/".');
-  const keys = new Keys(node.credentials?.keys);
 
   const findAgent = async (signal: AbortSignal): Promise<Agent> => {
     await deployment.whenAtRest(signal);
@@ -39,22 +51,21 @@ function open(
   };
   const onFailure = (error: AgentError): void =>
     node.error(error instanceof InternalError ? error.stack : error.message);
-  const endpoint = new Endpoint({ keys, chat: config.flag('chat'), mcp: config.choice('mcp'), findAgent, onFailure });
+  const endpoint = new Endpoint({ chat: config.flag('chat'), mcp: config.choice('mcp'), findAgent, onFailure });
   const unmount = mounts.add(path, endpoint);
   node.on('close', () => {
     unmount();
     endpoint.close();
   });
 
-  node.status(keys.count > 0 ? {} : { fill: 'yellow', shape: 'ring', text: 'no keys' });
-  if (keys.hasWeakKey) node.warn('A key is short enough to be guessed. Make a new one in the dialog.');
+  followKeys(RED, node, endpoint);
   if (httpNodeAuth?.user)
     node.warn('httpNodeAuth in settings.js takes the Authorization header, so no request can bring its key here.');
 }
 
 export = function register(RED: NodeAPI): void {
   const mounts = new Mounts(RED);
-  function AgentEndpointNode(this: EndpointNode, config: NodeDef): void {
+  function AgentEndpointNode(this: Node, config: NodeDef): void {
     RED.nodes.createNode(this, config);
     followDeploys(RED);
     configure(this, () => open(RED, this, new ConfigReader(ENDPOINT_PROPERTIES, config), mounts));

@@ -49,7 +49,10 @@ function fromBase64(what: string, text: string): Buffer {
 function fromDataUrl(what: string, url: string): Omit<Attachment, 'filename'> {
   const [head = '', type = ''] = DATA_URL.exec(url) ?? [];
   const [data, contentType] = [url.slice(head.length), type.replace(/;base64$/i, '')];
-  const bytes = contentType === type ? Buffer.from(unescape(data), 'latin1') : fromBase64(what, data);
+  const bytes =
+    contentType === type
+      ? Buffer.from(unescape(Buffer.from(data).toString('latin1')), 'latin1')
+      : fromBase64(what, data);
   return { bytes, contentType: contentType || null };
 }
 

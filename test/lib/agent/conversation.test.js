@@ -28,6 +28,7 @@ describe('a conversation', () => {
         model: 'scripted',
         finishReason: 'stop',
         warnings: [],
+        sources: [],
       });
 
       await rig.nodeRed.restart();

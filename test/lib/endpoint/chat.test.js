@@ -217,7 +217,7 @@ describe("the endpoint, to OpenAI's client", () => {
   });
 
   it('says that a call needs approval, and sends its review to the flow', async () => {
-    await reset({ agent: { tools: ['pay'] }, nodes: [payTool(), unanswered] });
+    await reset({ agent: { tools: ['pay'] }, nodes: [payTool(), ...unanswered] });
     rig.server.script(callsTools(pay(5), call('lamp')));
     assert.match(await stream(['Pay five'], { tools }).finalContent(), /needs a person's approval first \(pay\)/);
     const [{ review, userId }] = (await rig.post('/peek', {})).payload;

@@ -245,9 +245,11 @@ for (const settings of [{}, { httpAdminRoot: '/red', httpNodeRoot: '/red/api' }]
 
     it("comes before the editor's body parser", async () => {
       await rig.reset(withEndpoint());
-      assert.deepEqual(await announce(rig.nodeRed.url + CHAT, 'wrong-key', 1000), [401, 'invalid_api_key']);
-      assert.equal((await complete(clientOf(rig), largeImage())).choices[0].message.content, 'ok');
-      await rig.say('By wire', { userId: 'ann' });
+      const root = settings.httpNodeRoot ?? '';
+      const url = rig.nodeRed.url + root;
+      assert.deepEqual(await announce(url + CHAT, 'wrong-key', 1000), [401, 'invalid_api_key']);
+      assert.equal((await complete(clientOf({ nodeRed: { url } }), largeImage())).choices[0].message.content, 'ok');
+      await rig.say('By wire', { userId: 'ann' }, `${root}/chat`);
       assert.doesNotMatch(
         await (await fetch(`${rig.nodeRed.adminUrl}/credentials/agent-endpoint/endpoint`)).text(),
         /key-of/,
