@@ -10,6 +10,8 @@ import { deployment, followDeploys } from '../deployment';
 import { Mounts } from './mount';
 import { ENDPOINT_PROPERTIES, plainPath } from './properties';
 
+const keyUpdates = new Set<() => void>();
+
 /** A partial deploy through the Admin API can change a credential and leave its node running. */
 function followKeys(RED: NodeAPI, node: Node, endpoint: Endpoint): void {
   let current: unknown = null;
@@ -26,8 +28,8 @@ function followKeys(RED: NodeAPI, node: Node, endpoint: Endpoint): void {
     });
   }
   update();
-  RED.events.on('flows:started', update);
-  node.on('close', () => RED.events.off('flows:started', update));
+  keyUpdates.add(update);
+  node.on('close', () => keyUpdates.delete(update));
 }
 
 function open(RED: NodeAPI, node: Node, config: ConfigReader<typeof ENDPOINT_PROPERTIES>, mounts: Mounts): void {
@@ -65,6 +67,7 @@ function open(RED: NodeAPI, node: Node, config: ConfigReader<typeof ENDPOINT_PRO
 
 export = function register(RED: NodeAPI): void {
   const mounts = new Mounts(RED);
+  RED.events.on('flows:started', () => keyUpdates.forEach((update) => update()));
   function AgentEndpointNode(this: Node, config: NodeDef): void {
     RED.nodes.createNode(this, config);
     followDeploys(RED);
