@@ -4,7 +4,6 @@ const { join } = require('node:path');
 const { model } = require('#harness/http-flows');
 const { scratchFolder } = require('#harness/storage');
 const { adminClient } = require('#support/admin-client');
-const { pdfOf } = require('#support/document-files');
 const { dataUrl, imagePart, OPUS, PNG, WAV } = require('#support/media-files');
 const { pay, payTool } = require('#support/review-helpers');
 const { useSpeechServer } = require('#support/speech-server');
@@ -91,13 +90,13 @@ describe('attachments', () => {
 
   it('gives documents as quoted text', async () => {
     await reset();
-    const pdf = {
-      content: dataUrl('application/pdf', pdfOf([['Change the filter monthly.']])),
-      filename: 'manual.pdf',
+    const manual = {
+      content: dataUrl('text/html', Buffer.from('<p>Change the filter <b>monthly</b>.')),
+      filename: 'manual.html',
     };
-    await rig.say(undefined, { attachments: [NOTES, pdf] });
+    await rig.say(undefined, { attachments: [NOTES, manual] });
     const { lastUser } = rig.prompt;
-    assert.match(lastUser, /^\[Attached document: notes\.txt\]\n\[Attached document: manual\.pdf\]/);
+    assert.match(lastUser, /^\[Attached document: notes\.txt\]\n\[Attached document: manual\.html\]/);
     assert.match(lastUser, /valve is blue[^]*&lt;\/attachment>[^]*Change the filter monthly/);
   });
 
