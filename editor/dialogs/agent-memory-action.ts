@@ -20,7 +20,11 @@ const ACTION_GROUPS = {
 };
 const ACTIONS = Object.values(ACTION_GROUPS).flat();
 
-const LEARN_LABELS: Record<string, string> = { 'messages.add': 'learnMessages', 'documents.add': 'learnDocuments' };
+const LEARN_LABELS: Record<string, string> = {
+  'messages.add': 'learnMessages',
+  'documents.add': 'learnDocuments',
+  import: 'learnImported',
+};
 
 function agentProblem(id: unknown): string | undefined {
   if (isBlank(id)) return t('error.noAgent');

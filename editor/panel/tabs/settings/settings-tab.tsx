@@ -5,6 +5,7 @@ import { t } from '../../common/messages';
 import { Button, Empty } from '../../common/widgets';
 import type { TabProps } from '../../tab-props';
 import { EmbeddingProgress } from './embedding-progress';
+import { ImportSection } from './import-section';
 import { LeftMemory } from './left-memory';
 import { MemoryForm } from './memory-form';
 
@@ -22,6 +23,7 @@ export function SettingsTab({ node, tab }: { node: Red.Node; tab: TabProps | und
     <FlowEdit node={memory}>
       {tab && <EmbeddingProgress tab={tab} />}
       <MemoryForm key={memory.id} memory={memory} />
+      {tab?.canWrite && <ImportSection key={tab.agent.nodeId} tab={tab} />}
       <Section title={t('settings.left')} hint={tab ? undefined : t('settings.leftUnavailable')}>
         {tab && <LeftMemory tab={tab} />}
       </Section>
