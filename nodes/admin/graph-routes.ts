@@ -4,8 +4,10 @@ import { parseId, parseStoredSessionId } from '../../lib/common/ids';
 import { stringifyChecked } from '../../lib/common/json';
 import { LIMITS } from '../../lib/common/limits';
 import { validator } from '../../lib/common/validator';
-import type { GraphRef } from '../../lib/graph/model/types';
-import type { GraphEdit } from '../../lib/graph/view/view-types';
+import { makeEdit, turnEdit } from '../../lib/graph/edit/edit-history';
+import { type GraphRef, NOTE_KINDS, type NoteItem } from '../../lib/graph/model/types';
+import { parseWhen } from '../../lib/graph/model/when';
+import type { EntityMatches, GraphEdit } from '../../lib/graph/view/view-types';
 import { agentOf, type Route, RouteError } from './route';
 
 const FAILED_JOBS = 100;
@@ -14,14 +16,19 @@ const OPTIONAL_TEXT = { ...TEXT, type: ['string', 'null'] };
 const OPTIONAL_ID = { ...OPTIONAL_TEXT, minLength: 1, maxLength: LIMITS.nameChars };
 const ID = { type: 'string', pattern: '^[0-9a-z]{1,200}$' };
 
-const readQuery = validator<Partial<Record<'ended' | 'around' | 'page' | 'q' | 'search', string>>>({
+const readQuery = validator<
+  Partial<Record<'ended' | 'at' | 'around' | 'page' | 'q' | 'search' | 'entity', string> & { kind: NoteItem['kind'] }>
+>({
   type: 'object',
   properties: {
     ended: { enum: ['true', 'false'] },
-    around: { type: 'string', pattern: '^([0-9a-z]{1,200}(,|$)){0,30}$' },
+    at: TEXT,
+    around: { type: 'string', pattern: '^([0-9a-z]{1,200}(:[1-9]\\d{0,2})?(,|$)){0,30}$' },
     page: { type: 'string', pattern: '^\\d{1,6}$' },
     q: TEXT,
     search: TEXT,
+    entity: ID,
+    kind: { enum: NOTE_KINDS },
   },
 });
 
@@ -76,6 +83,15 @@ function layerOf({ settings }: Agent, ids: { userId?: unknown; sessionId?: unkno
 
 type Query = ReturnType<typeof readQuery>;
 
+function momentOf({ at, ended }: Query): string {
+  if (at) return parseWhen('query.at', at);
+  return ended === 'true' ? 'any' : 'now';
+}
+
+function findEntities({ client }: Agent, graph: GraphRef, { q = '', page = '0' }: Query): Promise<EntityMatches> {
+  return client.call('searchEntities', { graph, text: q, page: Number(page) });
+}
+
 function reading(
   path: string,
   read: (agent: Agent, graph: GraphRef, query: Query, id: string) => Promise<unknown>,
@@ -108,13 +124,34 @@ function writing(path: string, write: (agent: Agent, body: Request['body']) => P
 }
 
 export const GRAPH_ROUTES: Route[] = [
-  reading('graph', ({ client }, graph, { ended, around = '' }) =>
-    client.call('viewGraph', { graph, ended: ended === 'true', around: around.split(',').filter(Boolean) }),
+  reading('graph', ({ client }, graph, query) => {
+    const asked = (query.around ?? '')
+      .split(',')
+      .filter(Boolean)
+      .map((part) => part.split(':'));
+    const around = asked.map(([id = '', pages = '1']) => ({ id, pages: Number(pages) }));
+    return client.call('viewGraph', { graph, moment: momentOf(query), around });
+  }),
+  reading('graph/layers', ({ client }, { agentId }, { search = '', page = '0' }) =>
+    client.call('listLayers', { agentId, search, page: Number(page) }),
   ),
-  reading('graph/layers', ({ client }, { agentId }, { search = '' }) => client.call('listLayers', { agentId, search })),
-  reading('graph/search', ({ client }, graph, { q = '' }) => client.call('searchEntities', { graph, text: q })),
-  reading('graph/entities/:id', ({ client, settings: { memory } }, graph, { ended, page = '0' }, id) =>
-    client.call('entityDetail', { memory, graph, id, ended: ended === 'true', page: Number(page) }),
+  reading('graph/search', async (agent, graph, query) => (await findEntities(agent, graph, query)).entities),
+  reading('graph/matches', findEntities),
+  reading('graph/entities/:id', ({ client, settings: { memory } }, graph, query, id) =>
+    client.call('entityDetail', { memory, graph, id, moment: momentOf(query), page: Number(query.page ?? 0) }),
+  ),
+  reading('graph/notes', ({ client }, graph, { kind, q = '', entity, at, page = '0' }) =>
+    client.call('listNotes', {
+      graph,
+      kind,
+      text: q,
+      entityId: entity,
+      at: at ? parseWhen('query.at', at) : undefined,
+      page: Number(page),
+    }),
+  ),
+  reading('graph/notes/:id', ({ client, settings: { memory } }, graph, _query, id) =>
+    client.call('noteDetail', { memory, graph, id }),
   ),
   reading('graph/relationships/:id', ({ client, settings: { memory } }, graph, _query, id) =>
     client.call('relationshipDetail', { memory, graph, id }),
@@ -124,19 +161,13 @@ export const GRAPH_ROUTES: Route[] = [
     return { pending, failed, jobs: await client.call('listFailedJobs', { agentId, limit: FAILED_JOBS }) };
   }),
   writing('graph/edits', (agent, body) => {
-    const { exclusiveRelations, memory } = agent.settings;
     const { edit } = readEdit(body, 'body');
     // The properties have their own limit, but bottomless JSON could not even be sent to the worker.
     stringifyChecked('The edit', edit, 1);
-    return agent.client.call('editGraph', {
-      graph: layerOf(agent, body),
-      edit,
-      exclusiveRelations,
-      redactSecrets: memory.redactSecrets,
-    });
+    return makeEdit(agent, layerOf(agent, body), edit);
   }),
-  writing('graph/undo', ({ client, settings }, body) =>
-    client.call('undoEdit', { agentId: settings.memory.agentId, token: readUndo(body, 'body').undo }),
+  ...(['undo', 'redo'] as const).map((way) =>
+    writing(`graph/${way}`, (agent, body) => turnEdit(agent, readUndo(body, 'body').undo, way)),
   ),
   writing('jobs/retry', async (agent, body) => {
     const retried = await agent.client.call('retryJobs', {

@@ -11,8 +11,8 @@ import { nameKey, SPEAKER } from '../model/names';
 import type { Entity } from '../model/records';
 import { identityTerms, namesOf } from '../store/entity-terms';
 import { existingNote, saveNote } from './edit-note';
-import { rememberEdit } from './undo';
-import type { EditResult, GraphEdit } from '../view/view-types';
+import { type DoneEdit, lastErasure } from './undo';
+import type { GraphEdit } from '../view/view-types';
 
 export type EditRequest = Pick<Merge, 'graph' | 'exclusiveRelations' | 'redactSecrets'> & { edit: GraphEdit };
 
@@ -50,15 +50,19 @@ async function apply(statements: Statements, edit: GraphEdit, exclusiveRelations
 }
 
 /** One edit by a person, in one transaction. */
-export async function editGraph(storage: Storage, request: EditRequest): Promise<EditResult> {
+export async function editGraph(
+  storage: Storage,
+  request: EditRequest,
+): Promise<{ id: string | null; done: DoneEdit }> {
   const { graph, exclusiveRelations, redactSecrets, edit } = request;
   const source = { agentId: graph.agentId, runId: null, sessionId: null, userId: null, time: new Date().toISOString() };
-  const { id, changes } = await storage.transaction(async (tx) => {
+  const merged = edit.action === 'mergeEntities' ? { id: edit.id, intoId: edit.intoId } : undefined;
+  return storage.transaction(async (tx) => {
     const draft = await GraphDraft.open(storage, tx, graph);
     const saved = await apply(new Statements(draft, source), redactSecrets ? maskDeep(edit) : edit, exclusiveRelations);
-    return { id: saved, changes: await draft.save() };
+    const done = { graph, changes: await draft.save(), time: source.time, erasure: await lastErasure(tx), merged };
+    return { id: saved, done };
   });
-  return { id, undo: await rememberEdit(storage, graph, changes) };
 }
 
 /** Deletes the entity of that name or alias, with its relationships. */

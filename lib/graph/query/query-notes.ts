@@ -9,7 +9,7 @@ import { inLayers } from '../store/term-lookup';
 import type { GraphQuery } from './graph-query';
 
 /** A note of "March" is not one of 4 March, or a reminder would come every day. An instant stands for its day. */
-function datedWithin(at: string): RawBuilder<boolean> {
+export function datedWithin(at: string): RawBuilder<boolean> {
   if (at === 'now' || at === 'any') return sql`true`;
   const date = dayOf(at);
   return sql`case when length(time) > 10 then time >= ${startOf(date)} and time < ${endOf(date)} else time like ${`${date}%`} end`;

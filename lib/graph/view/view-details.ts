@@ -2,11 +2,12 @@ import { distinct, groupBy } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { type Claim, layerIdOf, originOf, PROPERTY_ASPECTS, typeOf, valuesOf } from '../model/records';
+import { type Claim, layerIdOf, originOf, type Property, PROPERTY_ASPECTS, typeOf, valuesOf } from '../model/records';
+import type { Moment } from '../store/holding';
 import { toClaim, toEntity, toRelationship } from '../store/rows';
 import type { GraphRef } from '../model/types';
-import { entitySummaries, relationshipSummaries } from './view-graph';
-import type { Connection, EntityDetail, RelationshipDetail, SourceDetail } from './view-types';
+import { entitySummaries, relationshipsAt, relationshipSummary } from './view-graph';
+import type { Connection, EarlierValues, EntityDetail, RelationshipDetail, SourceDetail } from './view-types';
 
 const CONNECTIONS_PER_PAGE = 20;
 const SHOWN_SOURCES = 10;
@@ -20,7 +21,7 @@ function stateOf({ aspect }: Claim): State {
 }
 
 /** The messages are left for the caller, who knows where the events are. */
-async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
+export async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
   const about = db.selectFrom('_am_claims').where('subject_id', '=', subjectId);
   const latest = about
     .select('origin')
@@ -33,9 +34,13 @@ async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
   );
 }
 
+function earlierOf(properties: Property[]): EarlierValues {
+  return Object.fromEntries(properties.flatMap(({ key, earlier }) => (earlier ? [[key, earlier]] : [])));
+}
+
 export async function entityDetail(
   storage: Storage,
-  { graph, id, ended, page }: { graph: GraphRef; id: string; ended: boolean; page: number },
+  { graph, id, moment, page }: { graph: GraphRef; id: string; moment: Moment; page: number },
 ): Promise<EntityDetail | null> {
   const { db } = storage;
   const layer = layerIdOf(graph);
@@ -43,7 +48,7 @@ export async function entityDetail(
   if (row?.layer !== layer) return null;
 
   async function connections(end: 'source_id' | 'target_id', far: 'sourceId' | 'targetId'): Promise<Connection[]> {
-    const found = await relationshipSummaries(db, ended)
+    const rows = await relationshipsAt(db, moment)
       .where(end, '=', id)
       .orderBy('valid_to')
       .orderBy('type')
@@ -51,6 +56,7 @@ export async function entityDetail(
       .limit(CONNECTIONS_PER_PAGE + 1)
       .offset(page * CONNECTIONS_PER_PAGE)
       .execute();
+    const found = rows.map(relationshipSummary);
     const others = await entitySummaries(db, layer)
       .where(
         oneOf(
@@ -72,8 +78,10 @@ export async function entityDetail(
     name: entity.name,
     type: typeOf(entity),
     connections: row.connections,
+    qualifier: entity.qualifier,
     aliases: entity.aliases,
     properties: valuesOf(entity.properties),
+    earlier: earlierOf(entity.properties),
     outgoing: outgoing.slice(0, CONNECTIONS_PER_PAGE),
     incoming: incoming.slice(0, CONNECTIONS_PER_PAGE),
     more: Math.max(outgoing.length, incoming.length) > CONNECTIONS_PER_PAGE,
@@ -88,10 +96,16 @@ export async function relationshipDetail(
   const layer = layerIdOf(graph);
   const row = await db.selectFrom('_am_relationships').selectAll().where('id', '=', id).executeTakeFirst();
   if (row?.layer !== layer) return null;
-  const { sourceId, targetId, type, validFrom, validTo, properties } = toRelationship(row);
+  const { sourceId, targetId, properties, dates } = toRelationship(row);
   const ends = await entitySummaries(db, layer).where('id', 'in', [sourceId, targetId]).execute();
   const [source, target] = [sourceId, targetId].map((endId) => ends.find((end) => end.id === endId));
-  if (!source || !target) return null;
-  const summary = { id, sourceId, targetId, type, validFrom, validTo };
-  return { ...summary, source, target, properties: valuesOf(properties), sources: await sourcesOf(db, id) };
+  if (!source || !target || dates.wrong) return null;
+  return {
+    ...relationshipSummary(row),
+    source,
+    target,
+    properties: valuesOf(properties),
+    earlier: earlierOf(properties),
+    sources: await sourcesOf(db, id),
+  };
 }

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../common/json';
+import type { Json, JsonObject } from '../../common/json';
 import type { Layer } from '../../memory/audience';
-import type { NoteItem, Source, When } from '../model/types';
+import type { GraphCounts, NoteItem, Source, When } from '../model/types';
 
 export interface LayerList {
   /** The agent-wide layer is always first. */
@@ -22,8 +22,13 @@ export interface RelationshipSummary {
   sourceId: string;
   targetId: string;
   type: string;
-  validFrom: string;
-  validTo: string | null;
+  key?: string;
+  /** As they were given. With no start given, `validFrom` is the time of the first mention, and `hasStart` is false. */
+  validFrom: When;
+  validTo: When | null;
+  hasStart: boolean;
+  /** Today, whatever date is viewed. */
+  status: 'current' | 'ended' | 'future';
 }
 
 /** All of a small layer, or the best-connected part of a large one plus the neighbourhoods that were asked for. */
@@ -31,13 +36,45 @@ export interface GraphView {
   entities: EntitySummary[];
   relationships: RelationshipSummary[];
   totals: { entities: number; relationships: number };
+  /** For each entity whose neighbours were asked for, how many more it has. */
+  moreNeighbours: Record<string, number>;
 }
+
+export interface EntityMatches {
+  /** `match` is the property whose value was found, when no name was. */
+  entities: (EntitySummary & { match?: string })[];
+  total: number;
+}
+
+/** A wish also says whose it is. */
+export interface NoteSummary extends Partial<Pick<Source, 'userId' | 'sessionId'>> {
+  id: string;
+  kind: NoteItem['kind'];
+  text: string;
+  time: When | null;
+  about: string[];
+  statedAt: string;
+}
+
+export interface NoteList {
+  notes: NoteSummary[];
+  total: number;
+}
+
+export interface NoteDetail extends NoteSummary {
+  sources: SourceDetail[];
+}
+
+/** By key, the latest first. `time` is when each was last said. */
+export type EarlierValues = Record<string, { value: Json; time: string }[]>;
 
 export interface SourceDetail extends Source {
   /** What it stated: that the entity or relationship exists, its type, an alias, a property, or its end. */
   states: ('existence' | 'type' | 'alias' | 'property' | 'ending')[];
   /** The start of the user's message; null for a manual edit, or when the turn is gone or in another agent's store. */
   message: string | null;
+  /** The name of the document that stated it. */
+  document?: string;
 }
 
 export interface Connection extends RelationshipSummary {
@@ -45,8 +82,11 @@ export interface Connection extends RelationshipSummary {
 }
 
 export interface EntityDetail extends EntitySummary {
+  /** It is also the end of `name`. */
+  qualifier: string | null;
   aliases: string[];
   properties: JsonObject;
+  earlier: EarlierValues;
   outgoing: Connection[];
   incoming: Connection[];
   /** Either list goes on: ask again with `page` + 1. */
@@ -59,6 +99,7 @@ export interface RelationshipDetail extends RelationshipSummary {
   source: EntitySummary;
   target: EntitySummary;
   properties: JsonObject;
+  earlier: EarlierValues;
   sources: SourceDetail[];
 }
 
@@ -104,6 +145,7 @@ export type GraphEdit =
 export interface EditResult {
   /** What was saved or merged into; null after a deletion. */
   id: string | null;
-  /** Takes the edit back, once. */
+  /** Takes the edit back, and after that redoes it. */
   undo: string;
+  removed: GraphCounts;
 }

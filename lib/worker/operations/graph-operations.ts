@@ -9,6 +9,7 @@ import { readEntityPage, readNotePage, readRelationshipPage } from '../../graph/
 import { undoEdit } from '../../graph/edit/undo';
 import { entityDetail, relationshipDetail } from '../../graph/view/view-details';
 import { searchEntities, viewGraph } from '../../graph/view/view-graph';
+import { listNotes, noteDetail } from '../../graph/view/view-notes';
 import type { SourceDetail } from '../../graph/view/view-types';
 import { readTurns } from '../../memory/history/history';
 import type { MemoryRef } from '../../memory/memory-ref';
@@ -29,7 +30,11 @@ async function withMessages<Detail extends { sources: SourceDetail[] }>(
   if (!detail) return null;
   const runIds = detail.sources.flatMap(({ agentId, runId }) => (agentId === memory.agentId && runId) || []);
   const turns = await readTurns(db, memory, runIds);
+  const own = db.selectFrom('_am_documents').select(['run_id', 'name']).where('agent_id', '=', memory.agentId);
+  const documents = runIds.length > turns.length ? await own.where('run_id', 'in', runIds).execute() : [];
   const sources = detail.sources.map((source) => {
+    const document = documents.find((row) => row.run_id === source.runId);
+    if (document) return { ...source, document: document.name };
     const first = turns.find(({ runId }) => runId === source.runId)?.events[0];
     return first && 'text' in first.content
       ? { ...source, message: headOf(first.content.text, SHOWN_MESSAGE_CHARS) }
@@ -49,6 +54,7 @@ export const graphOperations = {
   listLayers,
   viewGraph,
   searchEntities,
+  listNotes,
   editGraph,
   undoEdit,
   deleteNamedEntity,
@@ -59,6 +65,9 @@ export const graphOperations = {
 
   entityDetail: async (storage: Storage, request: WithMemory<typeof entityDetail>) =>
     withMessages(storage, request.memory, await entityDetail(storage, request)),
+
+  noteDetail: async (storage: Storage, request: WithMemory<typeof noteDetail>) =>
+    withMessages(storage, request.memory, await noteDetail(storage, request)),
 
   relationshipDetail: async (storage: Storage, request: WithMemory<typeof relationshipDetail>) =>
     withMessages(storage, request.memory, await relationshipDetail(storage, request)),

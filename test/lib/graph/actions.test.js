@@ -34,7 +34,7 @@ describe('a graph loaded by a flow', () => {
     );
     for (let n = 0; n < 600; n += 59) {
       const block = await rig.act('context', { query: `Who services ${nameOf(n)}?` });
-      assert.ok(block.includes(`${nameOf(n)} serviced_by Crew ${n}\n`), nameOf(n));
+      assert.match(block, new RegExp(`${nameOf(n)} serviced_by Crew ${n}\\b`));
     }
   });
 
