@@ -44,7 +44,7 @@ function textsOf(lines: LineBudget): string[] {
 export async function graphBlock(
   storage: Storage,
   request: GraphBlockRequest,
-): Promise<{ text: string; ids: Record<LineKind, string[]> }> {
+): Promise<{ text: string; wordings: string[]; ids: Record<LineKind, string[]> }> {
   const { graph, otherLayers = [AGENT_WIDE], speaker, budget, ownerName, graphTool } = request;
   const selection = await selectGraph(storage, layersOf(graph.agentId, [graph.layer, ...otherLayers]), request);
   const naming = namingFor(selection, speaker);
@@ -67,6 +67,9 @@ export async function graphBlock(
   const idsOf = (kind: LineKind): string[] => lines.linesOf(kind).map(({ id }) => id);
   return {
     text: texts.length > 0 ? promptBlock(tag, intro, [...texts, ...ending]) : '',
+    wordings: KINDS.flatMap((kind) => lines.linesOf(kind)).flatMap(({ brief, whole }) =>
+      brief === whole ? [] : [brief, whole],
+    ),
     ids: { entities: idsOf('entities'), relationships: idsOf('relationships'), notes: idsOf('notes') },
   };
 }

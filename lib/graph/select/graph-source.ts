@@ -11,10 +11,10 @@ export const graphSource: MemorySource = {
   async supply(storage, query) {
     const { agentId } = query.memory;
     const [layer = AGENT_WIDE, ...otherLayers] = query.audience.graph.reads;
-    const { text, ids } = await graphBlock(storage, { ...query, graph: { agentId, layer }, otherLayers });
+    const { text, wordings, ids } = await graphBlock(storage, { ...query, graph: { agentId, layer }, otherLayers });
     const notes = ids.notes.length > 0 && { notes: ids.notes.length };
     const counts = { entities: ids.entities.length, relationships: ids.relationships.length, ...notes };
-    return text ? { text, supplied: { graphs: [{ agentId, ...counts, ids }] } } : null;
+    return text ? { text, wordings, supplied: { graphs: [{ agentId, ...counts, ids }] } } : null;
   },
   given: givenGraph,
 };

@@ -70,7 +70,7 @@ export class LineBudget {
   }
 
   /** Sorted, so that the same facts give the same text, for providers' prompt caches. */
-  linesOf(kind: LineKind): { id: string; shown: string }[] {
+  linesOf(kind: LineKind): (Line & { shown: string })[] {
     return [...this.taken.values()].filter((line) => line.kind === kind).sort((a, b) => (a.shown < b.shown ? -1 : 1));
   }
 }
