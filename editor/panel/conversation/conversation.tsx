@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { TurnView } from '../../../lib/memory/browse/browse-types';
+import type { Citation } from '../../../lib/memory/documents/document-views';
 import { t } from '../common/messages';
 import { type Pages, ShowMore, usePages } from '../common/use-pages';
 import { LoadState } from '../common/widgets';
 import type { SessionLink, TabProps } from '../tab-props';
-import type { Source } from './sources';
 import { Turn } from './turn';
 import { useFollowEnd } from './use-follow-end';
 
@@ -22,7 +22,7 @@ interface Props {
   /** The turn to mark. */
   runId?: string;
   /** By run id, for the turns whose sources are known. */
-  sources?: Record<string, Source[] | undefined>;
+  sources?: Record<string, Citation[] | undefined>;
   /** What follows the last turn. */
   children?: ComponentChildren;
 }

@@ -90,7 +90,7 @@ function describe({ agentId, method, content }: MemoryEvent): Description {
     case 'graph.merge': {
       const changes = graphChanges(content.counts) || t('trace.nothingNew');
       return step(
-        'share-alt',
+        'sitemap',
         content.graphOf === agentId ? 'merge' : 'sharedMerge',
         dotted(changes, ifAny('dropped', content.droppedCount ?? content.dropped.length)),
       );

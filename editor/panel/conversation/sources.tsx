@@ -1,18 +1,12 @@
 import type { JSX } from 'preact';
+import type { Citation } from '../../../lib/memory/documents/document-views';
 import { dotted } from '../common/format';
 import { t } from '../common/messages';
 import { Icon } from '../common/widgets';
 import { placeLabel } from '../tabs/documents/labels';
 
-/** A passage of a document that the model was given. */
-export interface Source {
-  name: string;
-  heading: string | null;
-  page: number | null;
-  url?: string | null;
-}
-
-export function Sources({ sources }: { sources: Source[] }): JSX.Element {
+/** The passages of documents that the model was given. */
+export function Sources({ sources }: { sources: Citation[] }): JSX.Element {
   const labelled = sources.map(({ name, heading, page, url }) => {
     return [dotted(name, placeLabel({ heading, page })), url] as const;
   });

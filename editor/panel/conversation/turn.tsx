@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TurnView } from '../../../lib/memory/browse/browse-types';
+import type { Citation } from '../../../lib/memory/documents/document-views';
 import type { MemoryEvent } from '../../../lib/memory/events/event-types';
 import { dotted, memberLabel, shortTime } from '../common/format';
 import { counted, t } from '../common/messages';
@@ -9,7 +10,7 @@ import type { TabProps } from '../tab-props';
 import { Why } from '../why/why';
 import { graphChanges } from './describe-event';
 import { Review } from './review';
-import { type Source, Sources } from './sources';
+import { Sources } from './sources';
 import { Trace } from './trace';
 
 export function Bubble({ own, speaker, text }: { own?: boolean; speaker?: string | null; text: string }): JSX.Element {
@@ -61,14 +62,14 @@ function Change({ tab, event }: { tab: TabProps; event: MemoryEvent }): JSX.Elem
   }
   const isOwnMerge = event.method === 'graph.merge' && event.content.graphOf === tab.agent.agentId;
   const changes = isOwnMerge && graphChanges(event.content.counts);
-  return changes ? <Chip icon="share-alt" text={changes} onClick={() => tab.openTab('graph')} /> : null;
+  return changes ? <Chip icon="sitemap" text={changes} onClick={() => tab.openTab('graph')} /> : null;
 }
 
 interface Props {
   tab: TabProps;
   turn: TurnView;
   marked: boolean;
-  sources?: Source[];
+  sources?: Citation[];
   onAnswered(): void;
 }
 
@@ -81,7 +82,7 @@ export function Turn({ tab, turn, marked, sources, onAnswered }: Props): JSX.Ele
       {turn.events.map((event) => (
         <Said key={event.id} event={event} />
       ))}
-      {sources && <Sources sources={sources} />}
+      {sources && sources.length > 0 && <Sources sources={sources} />}
       {turn.reviews.map((review) => (
         <Review key={review.id} tab={tab} review={review} onAnswered={onAnswered} />
       ))}

@@ -4,8 +4,8 @@ import { Icon } from '../common/widgets';
 import type { TabName } from '../tab-props';
 
 const ICONS: Record<TabName, string> = {
-  graph: 'share-alt',
-  sharing: 'exchange',
+  graph: 'sitemap',
+  sharing: 'share-alt',
   facts: 'list-ul',
   documents: 'file-text-o',
   sessions: 'history',

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Citation } from '../../../../lib/memory/documents/document-views';
 import { t } from '../../common/messages';
 import { Empty, Failure, Notice } from '../../common/widgets';
 import { Conversation, useTurns } from '../../conversation/conversation';
-import type { Source } from '../../conversation/sources';
 import { Bubble } from '../../conversation/turn';
 import type { SessionLink, TabProps } from '../../tab-props';
 import { Composer, type Draft, EMPTY_DRAFT, isEmpty } from './composer';
@@ -31,7 +31,7 @@ interface Props {
 export function ChatThread({ tab, caller, ids, draft, onDraft }: Props): JSX.Element {
   const turns = useTurns(tab, caller);
   const [sent, setSent] = useState<Sent>();
-  const [sources, setSources] = useState<Record<string, Source[] | undefined>>({});
+  const [sources, setSources] = useState<Record<string, Citation[] | undefined>>({});
   const lacksUser = tab.agent.scope === 'user' && caller.userId === null;
   const isBusy = sent !== undefined && !sent.runId && !sent.error;
   const stored = sent && turns.data?.find(({ runId }) => runId === sent.runId || !sent.earlier.includes(runId));

@@ -1,11 +1,11 @@
 import { LIMITS } from '../../../../lib/common/limits';
+import type { Citation } from '../../../../lib/memory/documents/document-views';
 import { t } from '../../common/messages';
-import type { Source } from '../../conversation/sources';
 import type { AgentApi } from '../../tab-props';
 import type { Draft } from './composer';
 
 interface Answer {
-  agent: { runId: string; sources?: Source[] };
+  agent: { runId: string; sources: Citation[] };
 }
 
 function asDataUrl(file: File): Promise<string> {

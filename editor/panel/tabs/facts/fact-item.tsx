@@ -4,7 +4,7 @@ import type { FactView } from '../../../../lib/memory/browse/browse-types';
 import { dotted, exactly, memberLabel, shortTime } from '../../common/format';
 import { t } from '../../common/messages';
 
-const SHOWN_CHARS = 200;
+const SHOWN_CHARS = 140;
 const SHOWN_LINES = 4;
 
 /** `children` are its buttons. */
