@@ -26,7 +26,7 @@ async function upload({ nodeRed }: AgentRig, content: Buffer): Promise<AddedDocu
   const response = await fetch(`${nodeRed.adminUrl}/agent-memory/agents/agent/documents?name=manual.pdf`, {
     method: 'POST',
     headers: { 'content-type': 'application/pdf' },
-    body: content,
+    body: new Uint8Array(content),
   });
   if (!response.ok) throw new Error(await response.text());
   return (await response.json()) as AddedDocument;

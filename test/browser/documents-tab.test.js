@@ -18,7 +18,8 @@ describe('the Documents tab', () => {
       },
       [name, text],
     );
-    for (const type of ['dragenter', 'drop']) await content.locator('.am-documents').dispatchEvent(type, { dataTransfer });
+    for (const type of ['dragenter', 'drop'])
+      await content.locator('.am-documents').dispatchEvent(type, { dataTransfer });
   }
 
   it('takes files, tells what became of each, searches, shows passages as text and deletes', async () => {

@@ -5,6 +5,8 @@ const HEADING_SIZE = 1.15;
 /** Distances between lines, in units of the type's size. */
 const PARAGRAPH_GAP = 1.65;
 const ROW_GAP = 3.5;
+/** Of the width of the page's full lines. */
+const SHORT_LINE = 0.6;
 const LEAST_ROWS = 3;
 /** Two cells side by side that are both this long are columns of prose. */
 const PROSE_CHARS = 30;
@@ -24,6 +26,20 @@ function joinLines(texts: string[]): string {
     return UNSPACED_END.test(text) ? text : `${text} `;
   });
   return parts.join('');
+}
+
+/** A line that ends well before the others do was ended on purpose, as in a listing or an address. */
+function paragraphOf(lines: Line[], fullWidth: number): string {
+  const groups: string[][] = [[]];
+  for (const line of lines) {
+    groups.at(-1)?.push(textOf(line));
+    if (widthOf(line) < fullWidth * SHORT_LINE && !/[-\u00ad]$/.test(textOf(line))) groups.push([]);
+  }
+  return groups.map(joinLines).join('\n');
+}
+
+function widthOf({ cells }: Line): number {
+  return cells.reduce((sum, { left, right }) => sum + right - left, 0);
 }
 
 function overlap(a: Cell, b: Cell): number {
@@ -79,6 +95,7 @@ export function tellPages(pages: Line[][], bodySize: number, outline: Outline): 
   headingSizes.sort((a, b) => b - a);
   for (const [index, lines] of pages.entries()) {
     outline.page = index + 1;
+    const fullWidth = lines.map(widthOf).sort((a, b) => b - a)[Math.floor(lines.length / 4)] ?? 0;
     for (let start = 0; start < lines.length;) {
       const first = lines[start] as Line;
       const grid = isHeading(first) ? [] : gridAt(lines, start);
@@ -88,7 +105,7 @@ export function tellPages(pages: Line[][], bodySize: number, outline: Outline): 
         const continues = (line: Line | undefined): boolean =>
           line !== undefined && follows(lines[end - 1] as Line, line, PARAGRAPH_GAP) && gridAt(lines, end).length === 0;
         while (continues(lines[end])) end += 1;
-        const text = joinLines(lines.slice(start, end).map(textOf));
+        const text = paragraphOf(lines.slice(start, end), fullWidth);
         if (isHeading(first)) outline.heading(headingSizes.indexOf(first.size) + 1, text);
         else outline.paragraph(text);
       }

@@ -53,5 +53,7 @@ export async function readPdf(
   tellPages(withoutRunningLines(pages, bodySize), bodySize, outline);
   const listed = blank.slice(0, LISTED_PAGES).join(', ') + (blank.length > LISTED_PAGES ? ', …' : '');
   const warning = `"${name}" has no text on ${formatCount(blank.length)} of its ${formatCount(pages.length)} pages (${listed}). If they are scans, run text recognition (OCR) on it.`;
-  return { pages: pages.length, warnings: blank.length > 0 ? [warning] : [] };
+  // A cover is often a picture.
+  const isNoteworthy = blank.some((page) => page > 1 || pages.length < LISTED_PAGES);
+  return { pages: pages.length, warnings: isNoteworthy ? [warning] : [] };
 }

@@ -26,6 +26,9 @@ describe('cutting passages', () => {
     const rows = Array.from({ length: 200 }, (_, index) => `part ${index} | ${index} Nm`);
     const passages = cut(rows.join('\n'), 'Part | Torque').map((text) => text.split('\n'));
     assert.ok(passages.length > 3 && passages.every(([first]) => first === 'Part | Torque'));
-    assert.deepEqual(passages.flatMap((lines) => lines.slice(1)), rows);
+    assert.deepEqual(
+      passages.flatMap((lines) => lines.slice(1)),
+      rows,
+    );
   });
 });

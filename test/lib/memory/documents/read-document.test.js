@@ -37,7 +37,11 @@ describe('reading a document', () => {
   });
 
   it('reads Word by its content, whatever it is called', async () => {
-    const rows = [['Part', 'Torque'], ['Bolt', '12,5'], ['Nut', '8']];
+    const rows = [
+      ['Part', 'Torque'],
+      ['Bolt', '12,5'],
+      ['Nut', '8'],
+    ];
     const word = await wordOf(['# 水泵', 'مضخة الماء', '## Service', rows]);
     assert.deepEqual(await sectionsOf('download', word), [
       ['水泵', 'مضخة الماء'],
@@ -76,7 +80,12 @@ describe('reading a document', () => {
       const page = (number, ...lines) => [{ text: 'Pump manual', y: 40 }, ...lines, { text: `${number}`, y: 800 }];
       const pdf = pdfOf([
         page(1, { text: 'Service', size: 16, y: 110 }, 'Change the filter in every month of main-', 'tenance.'),
-        page(2, ...cells(110, 'Part', 'Size', 'Torque'), ...cells(125, 'Bolt', 'M6', '12'), ...cells(140, 'Nut', '', '8')),
+        page(
+          2,
+          ...cells(110, 'Part', 'Size', 'Torque'),
+          ...cells(125, 'Bolt', 'M6', '12'),
+          ...cells(140, 'Nut', '', '8'),
+        ),
         page(3, { text: 'Then close the lid.', y: 110 }),
       ]);
       assert.deepEqual(await sectionsOf('a.pdf', pdf), [
@@ -89,7 +98,10 @@ describe('reading a document', () => {
 
     it('is read column by column, in whichever order it is drawn', async () => {
       const at = (side, line) => ({ text: prose(side, line), x: side === 'left' ? 60 : 320, y: 110 + 12 * line });
-      const [lines, sides] = [[1, 2, 3], ['left', 'right']];
+      const [lines, sides] = [
+        [1, 2, 3],
+        ['left', 'right'],
+      ];
       const text = sides.map((side) => lines.map((line) => prose(side, line)).join(' ')).join('\n\n');
       const byColumn = sides.flatMap((side) => lines.map((line) => at(side, line)));
       for (const drawn of [byColumn, byColumn.toSorted((a, b) => a.y - b.y)])
