@@ -1,6 +1,7 @@
+import { learnPassages } from '../memory/documents/learn/learn-passages';
 import type { EventBody } from '../memory/events/event-types';
 import type { ClaimedJob } from '../storage/jobs';
-import type { JobContext } from './job-context';
+import type { JobContext, JobPayload } from './job-context';
 import { extract } from './learning/extract';
 import { summarize } from './summary/summarize';
 
@@ -19,7 +20,8 @@ export interface JobHandler {
 
 export const JOB_HANDLERS: Record<ClaimedJob['kind'], JobHandler> = {
   extraction: {
-    run: extract,
+    run: (context: JobContext<JobPayload>) =>
+      ('document' in context.job.payload ? learnPassages : extract)(context as JobContext<never>),
     failureEvent: ({ ownerId }, failure) => ({ method: 'graph.error', content: { graphOf: ownerId, ...failure } }),
   },
   summary: {

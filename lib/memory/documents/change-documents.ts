@@ -7,6 +7,7 @@ import { maskSecrets } from '../../common/secrets';
 import { vocabularyOf } from '../../jobs/learning/vocabulary';
 import { keyOf } from '../../storage/key-of';
 import type { Progress } from '../../worker/protocol';
+import { graphScopeOf } from '../audience';
 import { type DocumentOwner, scopeOf } from './document-owner';
 import type { AddedDocument } from './document-views';
 import type { Keeper } from './drop-documents';
@@ -33,7 +34,8 @@ export function keeperOf({ settings }: AgentHandle): Keeper {
 
 /** A private document is learnt only into a layer that nobody else reads. */
 function learningFor({ settings }: AgentHandle, layer: DocumentOwner): Learning {
-  const { memory, graphEnabled, graphScope, exclusiveRelations } = settings;
+  const { memory, graphEnabled, exclusiveRelations } = settings;
+  const graphScope = graphScopeOf({ scope: memory.scope, graphScope: settings.graphScope });
   if (!graphEnabled) {
     throw new AgentError('invalid-config', "This agent's graph is off. Switch it on, or add documents without learn.");
   }

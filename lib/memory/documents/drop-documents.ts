@@ -56,7 +56,6 @@ export async function sweepDropped(storage: Storage, { agentId, exclusiveRelatio
         .where((eb) => eb.and({ agent_id: agentId, run_id: runId }))
         .execute();
       await withdrawRuns(storage, agentId, [runId], () => exclusiveRelations);
-      await withdrawRuns(storage, agentId, [runId], () => exclusiveRelations);
       storage.announce({ agentId, topic: 'graph' });
     }
     await deletePassages(storage, version);

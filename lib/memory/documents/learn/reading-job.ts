@@ -28,10 +28,6 @@ export interface ReadingJob extends Learning {
   place: number;
 }
 
-export function isReadingJob(payload: object): payload is ReadingJob {
-  return 'document' in payload;
-}
-
 /** A document has one job at a time, which queues the next, so that a long one holds up no turn's learning. */
 export function queueReading(
   storage: Storage,

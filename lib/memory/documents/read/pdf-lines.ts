@@ -24,6 +24,12 @@ export interface Line {
 /** Gaps, in units of the type's size. */
 const WORD_GAP = 0.15;
 const CELL_GAP = 1.1;
+/** Beside the body's type. */
+export const HEADING_SIZE = 1.15;
+const UNSPACED_END = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}，。、；：]$/u;
+const LIST_ITEM = /^(?:[•◦▪●*–-]|\d{1,2}[.)]) /;
+/** The dots that lead the eye to a figure. */
+const LEADER = /(?: ?\.){5,}/g;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/gu;
 /** A bullet, or the number of a list's item or of a heading. */
 const MARKER = /^(?:[^\p{L}\p{N}]|\(?(?:\d{1,3}|\p{L})[.)]|(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\.?)$/u;
@@ -78,6 +84,7 @@ function lineOf(runs: Run[]): Line {
     } else cells.push({ text: run.text, left: run.x, right: run.x + run.width });
     previous = run;
   }
+  for (const cell of cells) cell.text = cell.text.replace(LEADER, ' ').trim();
   return { cells, size, y: runs.find((run) => run.size === size)?.y ?? 0 };
 }
 
@@ -91,4 +98,19 @@ export function linesOf(runs: Run[]): Line[] {
     else lines.push([run]);
   }
   return lines.map(lineOf);
+}
+
+export function follows(above: Line, line: Line, gap: number): boolean {
+  return line.y > above.y && line.y - above.y < line.size * gap && Math.abs(line.size - above.size) < 1;
+}
+
+export function joinLines(texts: string[]): string {
+  const parts = texts.map((text, at) => {
+    const next = texts[at + 1];
+    if (next === undefined) return text;
+    if (LIST_ITEM.test(next)) return `${text}\n`;
+    if (/\p{Ll}[-\u00ad\u2010]$/u.test(text) && /^\p{Ll}/u.test(next)) return text.slice(0, -1);
+    return UNSPACED_END.test(text) ? text : `${text} `;
+  });
+  return parts.join('');
 }

@@ -1,4 +1,4 @@
-import { type Line, textOf } from './pdf-lines';
+import { HEADING_SIZE, type Line, textOf } from './pdf-lines';
 
 export interface Page {
   height: number;
@@ -42,7 +42,7 @@ function patternsOf(line: Line, page: number): string[] {
 export function withoutRunningLines(pages: Page[], bodySize: number): Line[][] {
   const candidates = pages.flatMap((page, index) =>
     marginLines(page)
-      .filter(({ size }) => size < bodySize * 1.15)
+      .filter(({ size }) => size < bodySize * HEADING_SIZE)
       .map((line) => ({ line, patterns: patternsOf(line, index) })),
   );
   const counts = new Map<string, number>();

@@ -96,6 +96,15 @@ describe('reading a document', () => {
       ]);
     });
 
+    it("carries a table's header to its next page", async () => {
+      const rows = (...labels) => labels.flatMap((label, row) => cells(130 + 15 * row, label, `${row + 1}`));
+      const pdf = pdfOf([[...cells(115, 'Part', 'Torque'), ...rows('Bolt', 'Nut')], rows('Pin', 'Rod', 'Cap')]);
+      assert.deepEqual(await sectionsOf('a.pdf', pdf), [
+        [1, 'Part | Torque', 'Bolt | 1\nNut | 2'],
+        [2, 'Part | Torque', 'Pin | 1\nRod | 2\nCap | 3'],
+      ]);
+    });
+
     it('is read column by column, in whichever order it is drawn', async () => {
       const at = (side, line) => ({ text: prose(side, line), x: side === 'left' ? 60 : 320, y: 110 + 12 * line });
       const [lines, sides] = [
