@@ -11,6 +11,7 @@ export interface DrawnText {
   size?: number;
 }
 
+const HELVETICA = '/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding';
 const PAGE = { width: 595, height: 842, margin: 60, top: 110 };
 
 function drawing(texts: (string | DrawnText)[]): Buffer {
@@ -29,12 +30,12 @@ function drawing(texts: (string | DrawnText)[]): Buffer {
 }
 
 /** A page is its lines, or a content stream that is deflated already. `locked` asks for a password that nobody has. */
-export function pdfOf(pages: ((string | DrawnText)[] | Buffer)[], { locked = false } = {}): Buffer {
+export function pdfOf(pages: ((string | DrawnText)[] | Buffer)[], { locked = false, font = HELVETICA } = {}): Buffer {
   const kids = pages.map((_, index) => `${4 + 2 * index} 0 R`).join(' ');
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Kids [${kids}] /Count ${pages.length} /MediaBox [0 0 ${PAGE.width} ${PAGE.height}] >>`,
-    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>',
+    `<< /Type /Font ${font} >>`,
     ...pages.flatMap((page, index) => {
       const stream = (Buffer.isBuffer(page) ? page : drawing(page)).toString('latin1');
       return [

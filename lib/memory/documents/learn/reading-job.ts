@@ -39,7 +39,9 @@ export function queueReading(
   const { agent_id: agentId, session_id, user_id, added_by, run_id: runId } = document;
   const caller = callerOf(session_id ?? (user_id === null ? AGENT_WIDE_SESSION : null), user_id ?? added_by);
   const queue = keyOf('graph', agentId, graph.layer.userId, graph.layer.sessionId);
-  const payload: ReadingJob = { memory, graph, exclusiveRelations, vocabulary, document, place };
+  // Tokens are counted for the holder, and with no user that can only be the session.
+  const scope = caller.userId === null ? 'session' : memory.scope;
+  const payload: ReadingJob = { memory: { ...memory, scope }, graph, exclusiveRelations, vocabulary, document, place };
   return enqueueJobs(storage, tx, [
     { kind: 'extraction', queue, agentId, ownerId: agentId, ...caller, runId, payload },
   ]);

@@ -1,6 +1,7 @@
 import { getDocumentProxy } from 'unpdf';
 import { formatCount, LIMITS } from '../../../common/limits';
 import type { Outline } from './outline';
+import { characterMaps, MAPS_REMEDY } from './pdf-character-maps';
 import { tellPages } from './pdf-layout';
 import { linesOf, type Run, textOf, usualSize } from './pdf-lines';
 import { type Page, withoutRunningLines } from './pdf-margins';
@@ -10,9 +11,9 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 const LISTED_PAGES = 10;
 
-async function open(name: string, bytes: Uint8Array): Promise<Pdf> {
+async function open(name: string, bytes: Uint8Array, maps: object): Promise<Pdf> {
   try {
-    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
+    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false, ...maps });
   } catch (error) {
     throw (error as Error).name === 'PasswordException' ? encrypted(name) : error;
   }
@@ -38,7 +39,12 @@ export async function readPdf(
   outline: Outline,
   onPage: (page: number, pages: number) => void,
 ): Promise<{ pages: number; warnings: string[] }> {
-  const pdf = await open(name, bytes);
+  let lacksMaps = false;
+  const pdf = await open(
+    name,
+    bytes,
+    characterMaps(() => (lacksMaps = true)),
+  );
   const pages: Page[] = [];
   for (let chars = 0; pages.length < pdf.numPages;) {
     const page = await readPage(pdf, pages.length + 1);
@@ -46,6 +52,7 @@ export async function readPdf(
     if (chars > LIMITS.documentChars) throw tooMuchText(name);
     onPage(pages.push(page), pdf.numPages);
   }
+  if (lacksMaps) throw unreadable(name, MAPS_REMEDY);
   const blank = pages.flatMap(({ lines }, index) => (lines.length === 0 ? [index + 1] : []));
   if (blank.length === pages.length)
     throw unreadable(name, 'has no text, as is usual for a scan. Run text recognition (OCR) on it first.');

@@ -117,6 +117,13 @@ describe('reading a document', () => {
         assert.deepEqual(await sectionsOf('a.pdf', pdfOf([drawn])), [[1, text]]);
     });
 
+    it('says what to install if its text needs character maps', async () => {
+      const font = `/Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< /Type /Font
+        /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor << /FontName /STSong-Light /Flags 6 >>
+        /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 0 >> >>]`;
+      await refuses(sectionsOf('a.pdf', pdfOf([['l4lõ']], { font })), /npm install pdfjs-dist/);
+    });
+
     it('names its pages that have no text', async () => {
       const { warnings } = await parseFile({ name: 'a.pdf', content: pdfOf([['One'], [], ['Three']]) });
       assert.match(warnings.join(), /no text on 1 of its 3 pages \(2\)/);
