@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '../../../common/limits';
 import { headOf } from '../../../common/text';
 import type { Section } from './document-types';
@@ -9,7 +10,9 @@ const PATH_CHARS = 300;
 export const CELL_SEPARATOR = ' | ';
 
 function clean(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|[\u00ad\ufeff\uffff]/gu, '').toWellFormed();
+  return stripVTControlCharacters(text)
+    .replace(/[^\P{Cc}\n\t]|[\u00ad\ufeff\uffff]/gu, '')
+    .toWellFormed();
 }
 
 function oneLine(text: string): string {
