@@ -175,6 +175,6 @@ describe('attachments', () => {
         }),
       }).then((response) => response.json());
     assert.equal((await post(5)).reply, 'ok');
-    assertError(await post(25.1), 'limit-exceeded', /the limit is 25 MB/);
+    assertError(await post(25.125), 'limit-exceeded', /the limit is 25 MB/);
   });
 });
