@@ -2,6 +2,7 @@ import { isRecord } from '../../lib/common/json';
 import { textOf } from '../canvas/flow-nodes';
 import { translatorFor } from '../canvas/translator';
 import type { DialogForm } from './form/dialog-form';
+import './agent-endpoint.css';
 
 const t = translatorFor('agent-endpoint');
 
@@ -43,7 +44,9 @@ function fillRow(row: JQuery, entry: Key): void {
       entry.userId = textOf(user.val()).trim() || undefined;
       showReach();
     });
-  const key = $('<input type="text" readonly>').attr('aria-label', t('key.key')).val(entry.key);
+  const key = $('<input type="text" class="agent-endpoint-key" readonly>')
+    .attr('aria-label', t('key.key'))
+    .val(entry.key);
   const copy = $('<button type="button" class="red-ui-button"><i class="fa fa-clone"></i></button>')
     .attr({ title: t('key.copy'), 'aria-label': t('key.copy') })
     .on('click', () => {
@@ -82,7 +85,7 @@ export async function prepareKeys(form: DialogForm): Promise<void> {
   let stored: unknown = form.text('keys');
   if (stored === UNCHANGED_PASSWORD) {
     try {
-      stored = ((await $.ajax(`agent-memory/endpoints/${encodeURIComponent(form.node.id)}/keys`)) as { keys: unknown })
+      stored = ((await $.post(`agent-memory/endpoints/${encodeURIComponent(form.node.id)}/keys`)) as { keys: unknown })
         .keys;
     } catch (failure) {
       const isForbidden = [401, 403].includes((failure as JQuery.jqXHR).status);

@@ -233,8 +233,8 @@ describe("the endpoint's guards", () => {
       /twin\] Another agent-endpoint has the path "\/ai"[^]*pattern\] "path" must be a plain path/,
     );
     assert.doesNotMatch(await (await fetch(`${rig.nodeRed.adminUrl}/flows`)).text(), /key-of/);
-    assert.deepEqual(JSON.parse((await adminClient(rig).ok('GET endpoints/endpoint/keys')).keys), KEY_LIST);
-    assert.deepEqual(await adminClient(rig).ok('GET endpoints/model/keys'), { keys: '[]' });
+    assert.deepEqual(JSON.parse((await adminClient(rig).ok('POST endpoints/endpoint/keys', {})).keys), KEY_LIST);
+    assert.deepEqual(await adminClient(rig).ok('POST endpoints/model/keys', {}), { keys: '[]' });
   });
 });
 
