@@ -23,6 +23,8 @@ export interface Supply {
   list?: LineList & { countedAs: 'facts' | 'groupFacts' };
   /** The documents that the text quotes, for `msg.agent.sources`. */
   citations?: { name: string; heading: string | null; page: number | null; url: string | null }[];
+  /** The shorter and longer forms that the text's lines take with other room. They are as true. */
+  wordings?: string[];
   warnings?: string[];
 }
 
