@@ -16,6 +16,8 @@ export interface Survey {
   done: number;
   /** The pages that lack vectors. */
   pages: PageRef[];
+  /** How many pages were looked through. */
+  looks: number;
 }
 
 /**
@@ -32,11 +34,12 @@ export class EmbeddingRound {
 
   /** Looks through all of the agent's items of a kind, and drops the vectors of those that are gone. */
   async survey({ name: kind, isFixed }: KindOfItem): Promise<Survey> {
-    const survey: Survey = { total: 0, done: 0, pages: [] };
+    const survey: Survey = { total: 0, done: 0, pages: [], looks: 0 };
     if (!isFixed) await this.client.call('pruneVectors', { memory: this.memory, kind });
     let cursor: string | null = null;
     do {
       const { listed, missing, next } = await this.look({ kind, cursor });
+      survey.looks++;
       survey.total += listed;
       survey.done += listed - missing.length;
       if (missing.length > 0) survey.pages.push({ kind, cursor });

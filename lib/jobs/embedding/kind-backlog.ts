@@ -1,11 +1,11 @@
 import type { EmbeddingRound, KindOfItem, Survey } from './embedding-round';
 
-/** Looking through a kind's items takes at most this share of the time. Its newest are embedded in between. */
-const SURVEY_SHARE = 0.02;
+/** Some 50 times what it takes to look through a page. The newest items are embedded during that rest. */
+const REST_MS_PER_PAGE = 100;
 
 /** What is left to embed of one kind. Each has its own pace, so that a million messages do not hold up a new fact. */
 export class KindBacklog {
-  private survey: Survey = { total: 0, done: 0, pages: [] };
+  private survey: Survey = { total: 0, done: 0, pages: [], looks: 0 };
   private hasNews = false;
   private needsSurvey = true;
   private nextSurveyAt = 0;
@@ -29,11 +29,10 @@ export class KindBacklog {
   }
 
   async surveyIfDue(round: EmbeddingRound): Promise<void> {
-    const started = performance.now();
-    if (!this.needsSurvey || started < this.nextSurveyAt) return;
+    if (!this.needsSurvey || performance.now() < this.nextSurveyAt) return;
     this.hasNews = this.needsSurvey = false;
     this.survey = await round.survey(this.kind);
-    this.nextSurveyAt = started + (performance.now() - started) / SURVEY_SHARE;
+    this.nextSurveyAt = performance.now() + this.survey.looks * REST_MS_PER_PAGE;
   }
 
   /** Embeds what was stored last, and one page of the rest. */

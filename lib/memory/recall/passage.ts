@@ -7,6 +7,8 @@ export const PASSAGE_CHARS = 700;
 const PIECE = /[^]{0,159}?(?:[.!?]\s|[\n。！？]|$)|[^]{0,159}\s|[^]{1,160}/gu;
 
 const REGION_CHARS = 4_000;
+/** More than three regions of any language have. One ligature can unfold into a phrase. */
+const MAX_TERMS_READ = 25_000;
 
 /** Stemming all of a very long text would hold up every turn, so a plain search first picks where to look. */
 export async function regionOf(
@@ -37,10 +39,12 @@ function wordPiecesOf(text: string): string[] {
 export function passageOf(text: string, weights: ReadonlyMap<string, number>, maxChars: number, offset = 0): string {
   if (text.length <= maxChars) return text;
   const hasWordPieces = [...weights.keys()].some(isPiece);
-  const pieces = (text.slice(offset, offset + 3 * REGION_CHARS).match(PIECE) ?? []).map((piece) => ({
-    piece,
-    terms: [...termsOf(piece), ...(hasWordPieces ? wordPiecesOf(piece) : [])].filter((term) => weights.has(term)),
-  }));
+  let termsRead = 0;
+  const pieces = (text.slice(offset, offset + 3 * REGION_CHARS).match(PIECE) ?? []).map((piece) => {
+    const terms = termsRead > MAX_TERMS_READ ? [] : [...termsOf(piece), ...(hasWordPieces ? wordPiecesOf(piece) : [])];
+    termsRead += terms.length;
+    return { piece, terms: terms.filter((term) => weights.has(term)) };
+  });
   const room = maxChars - '……'.length;
   let best = { start: 0, score: 0 };
   for (const [start, first] of pieces.entries()) {

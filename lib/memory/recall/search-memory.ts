@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../common/json';
 import { cutWithMarker, toText } from '../../common/text';
+import { searchNotes } from '../../graph/select/find-notes';
 import type { Storage } from '../../storage/storage';
 import { readsGroups } from '../audience';
 import { passagesToRerank } from '../documents/search-documents';
@@ -42,6 +43,15 @@ const FINDERS: Partial<Record<SourceName, Finder>> = {
   },
 
   facts: async (storage, search) => (await searchFacts(storage, search, RESULTS.others)).map(shown),
+
+  async graph(storage, search) {
+    const notes = await searchNotes(storage, search, RESULTS.others);
+    return notes.map(({ text, time, teller }) => ({
+      note: text,
+      time,
+      ...(teller !== undefined && { toldBy: teller }),
+    }));
+  },
 
   async groupFacts(storage, search) {
     const { memory, audience } = search;

@@ -1,7 +1,7 @@
 import type { Meaning } from './meaning';
 
 /** What the nearest in meaning counts, beside the best by words. */
-const MEANING_WEIGHT = 0.6;
+const MEANING_WEIGHT = 0.8;
 /** The higher, the less a first place counts over a tenth, when the reranker's order is joined with ours. */
 const RANK_DAMPING = 10;
 

@@ -67,14 +67,46 @@ describe('recall by meaning', () => {
     assert.match(rig.prompt.system, /allergy \(\w+\): peanuts/);
   });
 
-  it('lets the model search messages and facts', async () => {
-    await start();
+  it('lets the model search messages, facts, notes and documents', async () => {
+    await start({ agent: { persistentMemoryEnabled: true, learn: false } });
     await rig.act('facts.set', { key: 'avoids', value: 'peanut oil' }, ADA);
-    await embedded(rig, 4);
+    await rig.act('graph.merge', { notes: [{ kind: 'event', text: 'Peanuts caused a rash', time: '2024-03' }] }, ADA);
+    await rig.act('documents.add', { name: 'menu.txt', content: 'The satay has peanuts.' });
+    await embedded(rig, 6);
     rig.server.script(callsTools({ name: 'memory_search', input: { query: QUESTION } }));
     const [message, ...others] = JSON.parse((await rig.say('Remind me', ADA)).payload);
     assert.equal(message.text, ALLERGY);
-    assert.deepEqual(others, [{ fact: 'avoids', value: 'peanut oil' }]);
+    assert.deepEqual(others, [
+      { fact: 'avoids', value: 'peanut oil' },
+      { note: 'Peanuts caused a rash', time: '2024-03' },
+      { document: 'menu.txt', text: 'The satay has peanuts.' },
+    ]);
+  });
+
+  it('gives a turn the entities, notes and passages that its message means', async () => {
+    await start({ agent: { persistentMemoryEnabled: true, learn: false, memoryBudget: 500 } });
+    const wanted = { source: 'Boiler', type: 'serviced_by', target: 'Huber' };
+    await rig.act(
+      'graph.merge',
+      { relationships: [wanted], notes: [{ kind: 'event', text: 'The boiler was bled' }] },
+      ADA,
+    );
+    const others = Array.from({ length: 30 }, (_, n) => n);
+    const relationships = others.map((n) => ({ source: `Lamp ${n}`, type: 'hangs_in', target: 'Hall' }));
+    await rig.act(
+      'graph.merge',
+      { relationships, notes: others.map((n) => ({ kind: 'event', text: `Bulb ${n} blew` })) },
+      ADA,
+    );
+    await rig.act('documents.add', [
+      { name: 'heating.txt', content: 'Reset the boiler with the red button.' },
+      { name: 'lamps.txt', content: 'Use warm white bulbs.' },
+    ]);
+    await embedded(rig, 3 + 33 + 31 + 2);
+    await rig.say('It is so cold', ADA);
+    for (const text of ['serviced_by Huber', 'was bled', 'red button'])
+      assert.ok(rig.prompt.system.includes(text), text);
+    assert.doesNotMatch(rig.prompt.system, /warm white/);
   });
 
   it('takes the vectors of a forgotten user, and of nobody else', async () => {
