@@ -7,15 +7,20 @@ export function linesOf({ text }: MemoryBlock): string[] {
   return text.split('\n').slice(1, -1);
 }
 
+/** The lines that these blocks vouch for. */
+export function trueLines(blocks: MemoryBlock[]): Set<string> {
+  return new Set(blocks.flatMap((block) => [...linesOf(block), ...(block.wordings ?? [])]));
+}
+
 function withLines(block: MemoryBlock, lines: string[]): MemoryBlock {
   const all = block.text.split('\n');
-  return { ...block, list: undefined, text: [all[0], ...lines, all.at(-1)].join('\n') };
+  return { ...block, list: undefined, wordings: undefined, text: [all[0], ...lines, all.at(-1)].join('\n') };
 }
 
 /** The held blocks with only the lines that `fresh` has too. A block that loses its intro or all entries goes. */
 export function confirmed(held: MemoryBlock[], fresh: MemoryBlock[]): MemoryBlock[] {
   return held.flatMap((block) => {
-    const known = new Set(fresh.filter(({ source }) => source === block.source).flatMap(linesOf));
+    const known = trueLines(fresh.filter(({ source }) => source === block.source));
     const [intro = '', ...entries] = linesOf(block);
     const kept = entries.filter((line) => known.has(line));
     return known.has(intro) && kept.length > 0 ? withLines(block, [intro, ...kept]) : [];

@@ -3,7 +3,7 @@ import type { MemoryBlock, SourceName } from '../../../memory/memory-block';
 import type { SourceQuery } from '../../../memory/memory-source';
 import type { AgentHandle } from '../../agent-handle';
 import { composePrompt, type Prompt, type PromptParts } from '../compose-prompt';
-import { confirmed, introOf, linesOf, splitByHeld, suppliedWith } from './held-lines';
+import { confirmed, introOf, linesOf, splitByHeld, suppliedWith, trueLines } from './held-lines';
 
 const HELD_SOURCES: SourceName[] = ['facts', 'groupFacts', 'graph', 'recall'];
 /** Less memory and history than this is read again in no time. */
@@ -59,7 +59,7 @@ async function take(turn: SnapshotTurn, current: MemoryBlock[]): Promise<MemoryB
 
 /** A line stays only if the database has given it in this turn, so nothing that was changed or erased can. */
 async function check(turn: SnapshotTurn, { blocks, query }: Snapshot, current: MemoryBlock[]): Promise<MemoryBlock[]> {
-  const known = new Set(current.flatMap(linesOf));
+  const known = trueLines(current);
   const inDoubt = blocks.filter((block) => linesOf(block).some((line) => !known.has(line)));
   return confirmed(blocks, [...current, ...(await readAgain(turn, query, inDoubt))]);
 }

@@ -29,6 +29,7 @@ describe("an earlier turn's memory in a prompt that is laid out for a cache", ()
 
   it('stays in the system message, and only what is new travels with the latest message', async () => {
     const system = await begin();
+    assert.doesNotMatch(latest(), /feeds/);
     const absent = PUMPS.find(({ source }) => !system.includes(`${source} `));
     await rig.act('facts.set', { key: 'pet', value: 'cat' }, ANN);
     await rig.say(`And ${absent.source}?`, ANN);
