@@ -76,11 +76,6 @@ async function answer(run: Run, chosen: NamedModel, conversations: Conversation[
   await servers.rehearse(rig, questions, async () => {
     for (const { text, userId } of all) await rig.act('context', text, { userId });
   });
-  // The answered turns are cleared at once, so they need no vectors.
-  const queries = new Set(questions.map((text) => (options['query-prefix'] ?? '') + text));
-  rig.server.embed(({ inputs }) =>
-    inputs.every((text) => queries.has(text)) ? servers.embed(inputs) : { hang: true },
-  );
   const setup = `${chosen.model} (embedding: ${options.embedding ?? 'none'}, reranking: ${options.rerank ?? 'none'}, budget: ${options.budget})`;
   await forEach(run, 'answer', all, async (asked) => {
     const { text: question, answer: expected, category, userId, id } = asked;
