@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/agent-error';
-import { headOf } from '../../common/text';
+import { maskSecrets } from '../../common/secrets';
+import { gistOf, headOf } from '../../common/text';
 import type { SourceName } from '../../memory/memory-block';
 import type { Conversation } from '../../memory/memory-ref';
 import type { Meaning } from '../../memory/vectors/meaning';
@@ -26,6 +27,11 @@ type Warn = (message: string) => void;
 /** The start and the end, where a long message has its question. */
 function endsOf(text: string, chars: number): string {
   return text.length <= chars ? text : `${headOf(text, chars / 2)} ${text.slice(-chars / 2)}`;
+}
+
+/** These servers get the query as it will be stored, since they need not be the chat model's. */
+function sentPartOf({ settings }: AgentHandle, query: string): string {
+  return settings.memory.redactSecrets ? maskSecrets(gistOf(query)) : query;
 }
 
 /** Both tries are within the one time limit. */
@@ -58,7 +64,7 @@ async function rerank(agent: AgentHandle, model: Model, search: Search): Promise
   const order = await shorterIfRefused(model, CHARS.reranked, (chars, timeoutMs) =>
     rerankTexts(
       model,
-      endsOf(query, chars),
+      endsOf(sentPartOf(agent, query), chars),
       candidates.map(({ text }) => headOf(text, chars)),
       { timeoutMs },
     ),
@@ -67,11 +73,11 @@ async function rerank(agent: AgentHandle, model: Model, search: Search): Promise
 }
 
 /** The query's vector, or the warning that there is none. */
-export async function embeddingFor({ settings, embedding }: AgentHandle, query: string): Promise<Meaning | undefined> {
-  const model = settings.meaningModels.embedding;
+export async function embeddingFor(agent: AgentHandle, query: string): Promise<Meaning | undefined> {
+  const model = agent.settings.meaningModels.embedding;
   if (!model || query.trim() === '') return undefined;
   try {
-    return { embedding: await embedQuery(model, query, embedding.dimensions) };
+    return { embedding: await embedQuery(model, sentPartOf(agent, query), agent.embedding.dimensions) };
   } catch (error) {
     return { warning: `Memory was searched by words alone, because the embedding model failed. ${messageOf(error)}` };
   }

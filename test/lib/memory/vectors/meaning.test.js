@@ -48,6 +48,14 @@ describe('recall by meaning', () => {
     assert.equal(inputs.at(-1), `query: ${QUESTION}`);
   });
 
+  it('sends neither server a secret', async () => {
+    await start({ rerank: {} });
+    await rig.say('Kiwi, weather, and the key sk-abcdefghijklmnopqrstuvwxyz012345', ADA);
+    await embedded(rig, 5);
+    assert.equal(rig.server.reranks.length, 1);
+    assert.doesNotMatch(JSON.stringify([rig.server.embeddings, rig.server.reranks]), /abcdefghij/);
+  });
+
   it('asks no server with no embedding model', async () => {
     rig.server.embeddings.length = 0;
     await rig.reset(withMeaning(rig, { memory: { embeddingModel: '' } }));
