@@ -7,9 +7,6 @@ import type { Lease } from './leases';
 import type { Storage } from './storage';
 import type { Db, Tables } from './tables';
 
-/** No job is ever put off for longer. */
-const LONGEST_WAIT_MS = 64_000;
-
 export interface NewJob<Payload = unknown> {
   kind: JobRow['kind'];
   queue: string;
@@ -52,47 +49,6 @@ export async function enqueueJobs(storage: Storage, tx: Db, jobs: NewJob[]): Pro
       created_at: new Date().toISOString(),
     }));
     await tx.insertInto('_am_jobs').values(rows).execute();
-  }
-}
-
-/** The agent's next due job under a lease on its queue; else how long to wait, or null when there is nothing to wait for. */
-export async function claimJob(storage: Storage, agentId: string): Promise<ClaimedJob | { waitMs: number | null }> {
-  let lease: Lease | null = null;
-  try {
-    return await storage.transaction(async (tx) => {
-      const next = tx
-        .selectFrom('_am_jobs as job')
-        .selectAll('job')
-        .select(storage.now.as('now'))
-        .where('job.agent_id', '=', agentId)
-        .where('job.state', '=', 'pending')
-        .where(
-          // An older job that waits for its next try holds up no other.
-          sql<boolean>`not exists (select 1 from _am_jobs older where older.queue = job.queue
-          and older.state = 'pending' and older.seq < job.seq and older.run_at <= ${storage.now})`,
-        )
-        .where(
-          sql<boolean>`not exists (select 1 from _am_leases where key = job.queue and expires_at >= ${storage.now})`,
-        )
-        .orderBy('job.run_at')
-        .orderBy('job.seq')
-        .limit(1);
-      const row = await storage.skipLocked(next).executeTakeFirst();
-      if (!row) return { waitMs: null };
-      // A longer wait than any retry means that the clock was set back, as on a machine without a clock battery.
-      const waitMs = row.run_at - row.now;
-      if (waitMs > 0 && waitMs <= LONGEST_WAIT_MS) return { waitMs };
-      // A job's commit locks its lease and then its row, which is locked here: waiting for it would be a deadlock.
-      if (!(await storage.leases.reserve(tx, row.queue))) return { waitMs: null };
-      lease = await storage.leases.acquire(tx, row.queue, row);
-      if (!lease) return { waitMs: null };
-      const { id, kind, queue, attempts, owner_id: ownerId, session_id: sessionId, user_id: userId } = row;
-      const payload: unknown = JSON.parse(row.payload);
-      return { id, kind, queue, attempts, lease, agentId, ownerId, sessionId, userId, runId: row.run_id, payload };
-    });
-  } catch (error) {
-    if (lease) storage.leases.drop(lease);
-    throw error;
   }
 }
 

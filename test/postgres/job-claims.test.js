@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const { claimJob, enqueueJobs } = require('#lib/storage/jobs');
+const { claimJob } = require('#lib/storage/claim-job');
+const { enqueueJobs } = require('#lib/storage/jobs');
 const { freshStorageConfig, openTestStorage } = require('#harness/storage');
 
 const JOB = { kind: 'summary', queue: 'q', agentId: 'a', ownerId: 'a', sessionId: 's', userId: null, runId: null };

@@ -9,9 +9,9 @@ import {
 } from '../../memory/history/summary';
 import { hasTurn } from '../../memory/history/turn-index';
 import type { Conversation } from '../../memory/memory-ref';
+import { claimJob } from '../../storage/claim-job';
 import {
   type ClaimedJob,
-  claimJob,
   completeJob,
   countJobs,
   dropUnsharedJobs,
