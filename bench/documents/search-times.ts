@@ -10,6 +10,7 @@ const [PER_DOCUMENT, SENTENCES, DIMENSIONS, SEARCHES] = [1_000, 5, 384, 200];
 const MODEL = 'random';
 const memory = testMemory();
 const { agentId } = memory;
+const keeper = { agentId, exclusiveRelations: [] };
 
 function randomVector(): Float32Array {
   const vector = Float32Array.from({ length: DIMENSIONS }, () => Math.random() - 0.5);
@@ -26,10 +27,10 @@ async function storePassages(client: StorageClient, count: number): Promise<void
         .join(' '),
     );
     const described = { name: `manual ${first}`, url: null, hash: 'none', bytes: 0, addedBy: null, learning: null };
-    const version = await client.call('beginDocument', { agentId, owner: AGENT_WIDE, ...described });
+    const version = await client.call('beginDocument', { ...keeper, owner: AGENT_WIDE, ...described });
     const sections = paragraphs.map((text) => ({ heading: null, page: null, tableHeader: null, text }));
     const document = { type: 'text' as const, pages: null, warnings: [], sections };
-    await client.call('finishDocument', { agentId, exclusiveRelations: [], version, document, learning: null });
+    await client.call('finishDocument', { ...keeper, version, document, learning: null });
   }
 }
 

@@ -88,7 +88,7 @@ export async function addDocument(
 
   async function add(): Promise<AddedDocument> {
     const described = { name, url, bytes, hash: await hashOf(file), owner, addedBy, learning };
-    const version = await client.call('beginDocument', { agentId: keeper.agentId, ...described });
+    const version = await client.call('beginDocument', { ...keeper, ...described });
     if (version.state === 'live') return { name, passages: version.passages, changed: false };
     try {
       const onPage = (done: number, total: number): void => onProgress?.({ step: 'reading', done, total });

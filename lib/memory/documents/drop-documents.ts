@@ -40,16 +40,10 @@ async function deletePassages(storage: Storage, { id, scope }: DocumentRow): Pro
 export async function sweepDropped(storage: Storage, { agentId, exclusiveRelations }: Keeper): Promise<void> {
   const { db } = storage;
   const abandoned = new Date(Date.now() - ABANDONED_MS).toISOString();
-  const unread = await db
-    .selectFrom('_am_documents')
-    .selectAll()
-    .where('agent_id', '=', agentId)
-    .where('state', 'in', ['dropped', 'staged'])
-    .execute();
-  for (const version of unread) {
-    const { id, state, run_id: runId } = version;
-    if (state === 'staged' && version.updated_at > abandoned) continue;
-    if (state === 'staged') await markDropped(storage, agentId, (eb) => eb.and({ id, state }));
+  await markDropped(storage, agentId, (eb) => eb('state', '=', 'staged').and('updated_at', '<', abandoned));
+  const dropped = db.selectFrom('_am_documents').where((eb) => eb.and({ agent_id: agentId, state: 'dropped' }));
+  for (const version of await dropped.selectAll().execute()) {
+    const { id, run_id: runId } = version;
     if (runId !== null) {
       await db
         .deleteFrom('_am_jobs')
@@ -60,8 +54,8 @@ export async function sweepDropped(storage: Storage, { agentId, exclusiveRelatio
     }
     await deletePassages(storage, version);
     await db.deleteFrom('_am_documents').where('id', '=', id).execute();
+    storage.announce({ agentId, topic: 'conversation' });
   }
-  storage.announce({ agentId, topic: 'conversation' });
 }
 
 /** From this moment they are not found. Returns how many of them were live. */

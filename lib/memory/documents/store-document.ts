@@ -10,8 +10,7 @@ import { type Keeper, sweepDropped } from './drop-documents';
 import { type Learning, queueReading } from './learn/reading-job';
 import type { ReadDocument } from './read/document-types';
 
-export interface NewDocument extends Pick<DocumentRow, 'name' | 'url' | 'hash' | 'bytes'> {
-  agentId: string;
+export interface NewDocument extends Keeper, Pick<DocumentRow, 'name' | 'url' | 'hash' | 'bytes'> {
   owner: DocumentOwner;
   addedBy: string | null;
   /** Set if it is to be read into the graph. */
@@ -47,6 +46,8 @@ export async function beginDocument(storage: Storage, document: NewDocument): Pr
       if (await isInState(storage, tx, live, 'live')) await startLearning(storage, tx, live, learning);
     });
   }
+  // A replacement that was cut off after it went live ends here, when it is sent again.
+  await sweepDropped(storage, document);
   return live;
 }
 
@@ -65,6 +66,7 @@ export async function finishDocument(
     await publishVersion(storage, tx, version, { type, pages, passages, updated_at: new Date().toISOString() });
     if (learning) await startLearning(storage, tx, version, learning);
   });
+  storage.announce({ agentId: request.agentId, topic: 'conversation' });
   await sweepDropped(storage, request);
   return passages;
 }

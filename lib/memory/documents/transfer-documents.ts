@@ -1,6 +1,7 @@
 import { AgentError } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
 import { maskDeep } from '../../common/secrets';
+import { withdrawRuns } from '../../graph/merge/withdraw';
 import { NAME, object, orNull, TEXT, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
 import type { ExportPage, ExportSource, ImportTarget, SectionImport, Transfer } from '../../storage/stored-kind';
@@ -72,12 +73,21 @@ function importDocuments(storage: Storage): Record<string, SectionImport> {
   const counted = new Map<string, number>();
   const begun = new Map<string, { record: ExportedDocument; version: DocumentRow; stored: number }>();
 
-  async function begin(record: ExportedDocument, { memory }: ImportTarget): Promise<number> {
+  /** The file's graph is imported by now. What its version stated must belong to a document, or could never be taken back. */
+  async function passOver({ runId, hash }: ExportedDocument, live: DocumentRow, target: ImportTarget): Promise<0> {
+    if (runId === null || runId === live.run_id) return 0;
+    if (hash === live.hash && live.run_id === null)
+      await storage.db.updateTable('_am_documents').set({ run_id: runId }).where('id', '=', live.id).execute();
+    else await withdrawRuns(storage, live.agent_id, [runId], () => target.exclusiveRelations);
+    return 0;
+  }
+
+  async function begin(record: ExportedDocument, target: ImportTarget): Promise<number> {
     const { agentId, type, hash, bytes, pages, passages } = record;
-    const { name, url } = memory.redactSecrets ? maskDeep(record) : record;
+    const { name, url } = target.memory.redactSecrets ? maskDeep(record) : record;
     const scope = scopeOf(agentId, record);
     const live = await liveVersion(storage.db, scope, name);
-    if (live && (live.hash === hash || live.updated_at >= record.updatedAt)) return 0;
+    if (live && (live.hash === hash || live.updated_at >= record.updatedAt)) return passOver(record, live, target);
     const whose = { agent_id: agentId, session_id: record.sessionId, user_id: record.userId, added_by: record.addedBy };
     const fields = { ...whose, scope, name, type, url, hash, bytes, pages, passages, run_id: null };
     begun.set(record.id, { record, version: await stageVersion(storage, fields), stored: 0 });

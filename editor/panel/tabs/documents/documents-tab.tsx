@@ -63,7 +63,10 @@ function FoundList({ tab, chosen, onChoose, search }: ListProps & { search: stri
       {found.data?.map((passage) => (
         <Row
           key={passage.id}
-          title={dotted(passage.name, placeLabel(passage))}
+          title={dotted(
+            passage.name,
+            placeLabel({ ...passage, heading: passage.heading?.split(' > ').at(-1) ?? null }),
+          )}
           aside={ownerLabel(passage.owner)}
           text={passage.text}
           chosen={chosen?.documentId === passage.documentId && chosen.place === passage.place}

@@ -3,7 +3,7 @@ import { follows, HEADING_SIZE, joinLines, type Line, textOf } from './pdf-lines
 import { gridAt, rowsOf, withHeader } from './pdf-tables';
 
 /** The distance between lines, in units of the type's size. */
-const PARAGRAPH_GAP = 1.65;
+const PARAGRAPH_GAP = { least: 1.65, most: 2.6 };
 /** Of the width of the page's full lines. */
 const SHORT_LINE = 0.6;
 /** Two cells side by side that are both this long are columns of prose. */
@@ -28,11 +28,21 @@ function isProse(grid: Line[]): boolean {
   return isFull(grid[0] as Line) && grid.filter(isFull).length > grid.length * 0.7;
 }
 
+/** Some documents are set with double spacing. */
+function paragraphGapOf(pages: Line[][]): number {
+  const gaps = pages
+    .flatMap((lines) => lines.slice(1).map((line, above) => (line.y - (lines[above] as Line).y) / line.size))
+    .filter((gap) => gap > 0)
+    .sort((a, b) => a - b);
+  return Math.min(Math.max((gaps[Math.floor(gaps.length / 3)] ?? 0) * 1.15, PARAGRAPH_GAP.least), PARAGRAPH_GAP.most);
+}
+
 /** Tells headings by their size, tables by their columns, and paragraphs by the space between them. */
 export function tellPages(pages: Line[][], bodySize: number, outline: Outline): void {
   const isHeading = (line: Line): boolean => line.size >= bodySize * HEADING_SIZE && /\p{L}.*\p{L}/u.test(textOf(line));
   const headingSizes = [...new Set(pages.flatMap((lines) => lines.filter(isHeading).map(({ size }) => size)))];
   headingSizes.sort((a, b) => b - a);
+  const paragraphGap = paragraphGapOf(pages);
   let header: string[] | undefined;
   function tellGrid(grid: Line[]): void {
     const rows = rowsOf(grid);
@@ -55,7 +65,7 @@ export function tellPages(pages: Line[][], bodySize: number, outline: Outline): 
       else {
         header = undefined;
         const continues = (line: Line | undefined): boolean =>
-          line !== undefined && follows(lines[end - 1] as Line, line, PARAGRAPH_GAP) && gridAt(lines, end).length === 0;
+          line !== undefined && follows(lines[end - 1] as Line, line, paragraphGap) && gridAt(lines, end).length === 0;
         while (continues(lines[end])) end += 1;
         const text = paragraphOf(lines.slice(start, end), fullWidth);
         if (isHeading(first)) outline.heading(headingSizes.indexOf(first.size) + 1, text);

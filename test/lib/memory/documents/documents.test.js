@@ -275,6 +275,24 @@ describe('documents', () => {
       assert.deepEqual([await stated(ANN), await stated(BOB), await stated()], [['Tank', 'Well'], [], []]);
     });
 
+    it('still take back what they stated after an import, and an older version states nothing', async () => {
+      await withUsers(LEARNING);
+      rig.server.script(extracts);
+      await note('a', 'Well feeds Tank.');
+      await stated();
+      const older = await rig.act('export', { all: true });
+      await note('a', 'Boiler feeds Shower.');
+      await stated();
+      await rig.act('import', older);
+      assert.deepEqual(await stated(), ['Boiler', 'Shower']);
+
+      await withUsers(LEARNING);
+      await rig.act('import', older);
+      assert.deepEqual(await stated(), ['Tank', 'Well']);
+      await rig.act('documents.delete', 'a');
+      assert.deepEqual(await stated(), []);
+    });
+
     it('state nothing once they are deleted while the model reads', async () => {
       await withUsers(LEARNING);
       const [asked, answer] = [gate(), gate()];
