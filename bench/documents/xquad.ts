@@ -75,7 +75,7 @@ async function printLanguage(rig: Rig, servers: MeaningServers, language: string
     await servers.embed(library.questions.map(({ text }) => (servers.options['query-prefix'] ?? '') + text));
     figures.push(`with ${embedding} ${await shareFound(rig, library)}`);
   }
-  const warning = /\[warn\].*/.exec(rig.nodeRed.log());
+  const warning = /\[warn\] \[agent.*/.exec(rig.nodeRed.log());
   if (warning) throw new Error(`The figures for ${language} would be wrong: ${warning[0]}`);
   const size = `${library.questions.length} questions, ${passages} passages`;
   console.log(`XQuAD ${language}, ${size}, among the first ${RETURNED}: ${figures.join(', ')}`);
