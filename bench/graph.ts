@@ -1,6 +1,7 @@
-// npm run bench:graph -- <triples.tsv>
+// npm run bench:graph -- <triples.tsv> [copies]
 import { AgentRig } from '../harness/agent-rig';
 import { ENGINE } from '../harness/storage';
+import { groupBy, topKeys } from '../lib/common/collections';
 import { cleanName, nameKey } from '../lib/graph/model/names';
 import { relationType } from '../lib/graph/model/relation-types';
 import { firstLines } from '../lib/jobs/learning/cut-text';
@@ -14,13 +15,14 @@ import { StorageClient } from '../lib/worker/storage-client';
 import { runScript } from '../scripts/run-script';
 import { range, type Triple } from './speed/corpus';
 import { timeEach } from './speed/time-each';
-import { medianTimes, type Subject } from './speed/timing';
+import { median, medianTimes, type Subject } from './speed/timing';
 import { mergeTriples, readTriples } from './triples';
 
 const QUESTIONS = 1_000;
 const BUDGET = 4_000;
 const NEWEST_ENTITIES = 100;
 const COPIES = 9;
+const HUBS = 10;
 const graph = { agentId: 'agent', layer: AGENT_WIDE };
 const speaker = { userId: null, name: null };
 
@@ -38,7 +40,7 @@ async function hitsInBlock(rig: AgentRig, asked: Triple[]): Promise<number> {
     const block = (await rig.act('context', { query: questionOf(triple) })) as string;
     if (block.length > BUDGET) throw new Error(`A block has ${block.length} characters.`);
     const line = nameKey(`- ${triple.source} ${relationType(triple.type)} ${triple.target}`);
-    if (block.split('\n').some((shown) => nameKey(shown) === line)) hits += 1;
+    if (block.split('\n').some((shown) => nameKey(shown.replace(/ \(known since [\d-]+\)$/, '')) === line)) hits += 1;
   }
   return hits;
 }
@@ -70,6 +72,48 @@ function selecting(client: StorageClient, asked: Triple[]): Subject {
     });
 }
 
+/** Through the action node, from each entity asked about and from the ten with the most relationships. */
+async function queryTimes(rig: AgentRig, triples: Triple[], asked: Triple[]): Promise<string> {
+  const ends = groupBy(
+    triples.flatMap(({ source, target }) => [source, target]),
+    (name) => name,
+  );
+  const hubs = topKeys(new Map([...ends].map(([name, all]) => [name, all.length])), HUBS);
+  const totals: number[] = [];
+  const timesFrom = (names: string[]): Promise<number[]> =>
+    timeEach(range(names.length), async (index) => {
+      totals.push(((await rig.act('graph.query', { entity: names[index], depth: 2 })) as { total: number }).total);
+    });
+  const sources = asked.filter((_, index) => index % 5 === 0).map(({ source }) => source);
+  await timesFrom(sources.slice(0, 20));
+  const usual = (await timesFrom(sources)).sort((a, b) => a - b);
+  let slowestHub = 0;
+  for (const hub of hubs) slowestHub = Math.max(slowestHub, median(await timesFrom(range(5).map(() => hub))));
+  const figures = [median(usual), usual[Math.floor(usual.length * 0.95)] ?? 0, slowestHub].map((ms) => ms.toFixed(1));
+  return `median ${figures[0]} ms, 95th percentile ${figures[1]} ms, from the slowest hub ${figures[2]} ms; up to ${Math.max(...totals)} entities found`;
+}
+
+/** The longest that another user's merge waits while all the triples go in with one request. */
+async function longestWait(client: StorageClient, triples: Triple[]): Promise<number> {
+  const merge = (agentId: string, relationships: Triple[]): Promise<unknown> =>
+    client.call('mergeItems', {
+      graph: { agentId, layer: AGENT_WIDE },
+      speaker,
+      source: { agentId, runId: null, sessionId: null, userId: null, time: new Date().toISOString() },
+      json: JSON.stringify({ relationships }),
+      exclusiveRelations: [],
+      redactSecrets: true,
+    });
+  await merge('small', triples.slice(0, 1));
+  const progress = { isDone: false };
+  const large = merge('large', triples).finally(() => (progress.isDone = true));
+  const waits: number[] = [];
+  while (!progress.isDone)
+    waits.push(...(await timeEach([waits.length], (index) => merge('small', [triples[index % triples.length]!]))));
+  await large;
+  return Math.max(...waits);
+}
+
 /** With a turn that is too long in every part and names the entities asked about. */
 async function longestExtractionRequest(client: StorageClient, asked: Triple[]): Promise<number> {
   const sizes: number[] = [];
@@ -86,7 +130,8 @@ async function longestExtractionRequest(client: StorageClient, asked: Triple[]):
 }
 
 runScript(async () => {
-  const [path] = process.argv.slice(2);
+  const [path, copiesText = COPIES] = process.argv.slice(2);
+  const copies = Number(copiesText);
   if (!path) throw new Error('Name a file of triples: npm run bench:graph -- <triples.tsv>');
   const triples = readTriples(path);
   const asked = range(QUESTIONS).map((index) => triples[Math.floor((index * triples.length) / QUESTIONS)]!);
@@ -97,15 +142,19 @@ runScript(async () => {
     const configs = [await load(rig, [triples])];
     console.log(`The block holds the triple: ${percent(await hitsInBlock(rig, asked))}`);
     console.log(`The newest ${NEWEST_ENTITIES} entities hold it: ${percent(hitsAmongNewest(triples, asked))}`);
+    console.log(`graph.query at depth 2: ${await queryTimes(rig, triples, asked)}`);
 
-    configs.push(await load(rig, [triples, ...range(COPIES).map((copy) => renamed(triples, copy))]));
+    configs.push(await load(rig, [triples, ...range(copies).map((copy) => renamed(triples, copy))]));
     await rig.nodeRed.deploy([]);
     clients.push(...configs.map((config) => StorageClient.acquire(config)));
     const subjects = { one: selecting(clients[0]!, asked), ten: selecting(clients[1]!, asked) };
     const { one, ten } = await medianTimes(subjects, { warmUp: 100, rounds: 40, perRound: 25 });
-    const times = `${one.toFixed(2)} ms, and ${ten.toFixed(2)} ms with ${COPIES} copies added`;
+    const times = `${one.toFixed(2)} ms, and ${ten.toFixed(2)} ms with ${copies} copies added`;
     console.log(`Median selection: ${times}, ${(ten / one).toFixed(2)} times`);
     console.log(`Longest extraction request: ${await longestExtractionRequest(clients[1]!, asked)} characters`);
+    console.log(
+      `Longest wait beside one merge of all triples: ${(await longestWait(clients[0]!, triples)).toFixed(0)} ms`,
+    );
   } finally {
     await Promise.all([rig.dispose(), ...clients.map((client) => client.release())]);
   }
