@@ -1,11 +1,12 @@
 import { isRecord } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
+import { parseTime } from '../../common/parse-time';
 import type { ForeignMessage, Intake, RecordReader } from './foreign-record';
 
 type Fields = Record<string, unknown>;
 
 const ID_CHARS = 200;
-const YEAR_10000 = Date.UTC(10_000, 0) / 1000;
+const LATEST_SECONDS = 1e11;
 const TEXT_TYPES: unknown[] = ['text', 'multimodal_text'];
 /** ChatGPT's page turns these runs of private characters into links to its search results. */
 const CITATION = /\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201/g;
@@ -15,9 +16,15 @@ const READ_IN_MESSAGE = ['id', 'author', 'content', 'create_time', 'recipient'];
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
-function timeOf(seconds: unknown): string | undefined {
-  const isTime = typeof seconds === 'number' && seconds > 0 && seconds < YEAR_10000;
-  return isTime ? new Date(seconds * 1000).toISOString() : undefined;
+/** ChatGPT writes seconds. A file that another program has saved again may have any clear time. */
+function timeOf({ create_time: given }: Fields, intake: Intake): string | undefined {
+  if (!given) return undefined;
+  try {
+    return parseTime('create_time', Number(given) < LATEST_SECONDS ? Number(given) * 1000 : given);
+  } catch {
+    intake.ignoreRest('', { 'create_time, where it is no time': given }, []);
+    return undefined;
+  }
 }
 
 /** With no `current_node`, the conversation ends in its latest message that nothing follows. */
@@ -76,11 +83,11 @@ export const chatGptConversation: RecordReader = {
       if (message && !path.has(id)) intake.skip('It was replaced by an edited or regenerated message.', placeOf(id));
 
     const messages: ForeignMessage[] = [];
-    let time = timeOf(value.create_time);
+    let time = timeOf(value, intake);
     for (const id of path) {
       const message = nodes.get(id)?.message;
       if (!isRecord(message)) continue;
-      time = timeOf(message.create_time) ?? time;
+      time = timeOf(message, intake) ?? time;
       const read = readMessage(message, intake);
       if (typeof read === 'string') intake.skip(read, placeOf(id));
       else messages.push({ ...read, id: id.slice(0, ID_CHARS), time });

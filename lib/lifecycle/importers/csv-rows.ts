@@ -43,9 +43,11 @@ export async function* csvRecords(file: string, delimiter: string): AsyncGenerat
   // A fault in reading ends the parser too, and so reaches the loop.
   const rows = pipeline(Readable.from(textsOf(file)), parse({ ...OPTIONS, delimiter, info: true }), () => {});
   let columns: string[] | undefined;
+  let hasRows = false;
   try {
     for await (const { record, info } of rows as AsyncIterable<{ record: string[]; info: Info }>) {
       const cells = record.map((cell) => cell.trim());
+      hasRows ||= columns !== undefined;
       if (isHeader(cells)) columns = checkHeader(cells);
       else if (columns || cells[0]?.toLowerCase().startsWith('sep=') !== true)
         yield { place: `line ${formatCount(info.lines)}`, list: 'rows', value: { columns, cells } };
@@ -53,6 +55,7 @@ export async function* csvRecords(file: string, delimiter: string): AsyncGenerat
   } catch (error) {
     throw error instanceof CsvError ? refusal(`The file is not valid CSV: ${headOf(error.message, 200)}.`) : error;
   }
+  if (!hasRows) throw refusal('The table has no rows below its header.');
 }
 
 export const csvRow: RecordReader = {

@@ -21,7 +21,7 @@ function readEntity(value: Record<string, unknown>, place: string, intake: Intak
 /** In the reference server's file, `type` says which kind of line it is. */
 function withoutLineKind(value: Record<string, unknown>): Record<string, unknown> {
   const { type, ...rest } = value;
-  return type === 'entity' || type === 'relation' ? rest : value;
+  return /^(entity|relation)$/i.test(String(type).trim()) ? rest : value;
 }
 
 function entities(format: ImportFormat, recognises: RecordReader['recognises']): RecordReader {

@@ -22,7 +22,7 @@ export class McpServer {
   private connection: Connection | undefined;
   private update: { done: Promise<void>; startedAt: number } | undefined;
   private listed = { json: '', at: -Infinity };
-  private hasChanged = false;
+  private changes = 0;
   private failures = 0;
   private retry: NodeJS.Timeout | undefined;
   private readonly closing = new Set<Promise<unknown>>();
@@ -101,13 +101,12 @@ export class McpServer {
         });
         await connection.open();
       }
-      this.hasChanged = false;
-      let tools = await connection.listTools();
-      if (this.hasChanged) tools = await connection.listTools();
+      const changes = this.changes;
+      const tools = await connection.listTools();
       if (connection.isClosed) return 'The connection to it was lost.';
       const json = JSON.stringify(tools);
       if (json !== this.listed.json) this.list = readTools(tools, this.settings.toolNames);
-      this.listed = { json, at: performance.now() };
+      this.listed = { json, at: changes === this.changes ? performance.now() : -Infinity };
       return undefined;
     } catch (error) {
       const problem = connection?.describe(error) ?? messageOf(error);
@@ -117,7 +116,7 @@ export class McpServer {
   }
 
   private onToolsChanged(): void {
-    this.hasChanged = true;
+    this.changes += 1;
     this.listed.at = -Infinity;
   }
 

@@ -207,6 +207,18 @@ describe('moving in', () => {
       assert.deepEqual(rig.server.requests, []);
     });
 
+    it('reads a time in any clear form, and reports one that is not', async () => {
+      const times = [1_700_000_000_500, '2023-11-15T00:00:00Z', 'soon'];
+      const messages = times.map((time) => ['user', 'Hello', { create_time: time }]);
+      const { ignored } = await rig.act('import', [chatGptConversation('c', messages)], ANN);
+      const events = await rig.act('events.list', undefined, { ...ANN, sessionId: 'chatgpt-c' });
+      assert.deepEqual(
+        events.map(({ time }) => time),
+        ['2023-11-14T22:13:20.500Z', '2023-11-15T00:00:00.000Z', '2023-11-15T00:00:00.000Z'],
+      );
+      assert.ok(ignored.includes('create_time, where it is no time'));
+    });
+
     it('learns from them when the node says so', async () => {
       await rig.deploy({ ...FLOW, action: { learn: true } });
       rig.server.script(extracting());
@@ -276,6 +288,7 @@ describe('moving in', () => {
     });
 
     it('refuses a table that it cannot read for certain', async () => {
+      assertError(await upload('source,type,target\n'), 'invalid-input', /no rows/);
       assertError(await upload('from,to\nA,B'), 'invalid-input', /columns source, type and target/);
       assertError(await upload('source,type,target,Type\nA,b,C,d'), 'invalid-input', /"type" is there twice/);
       assertError(await upload('source,type,target\nA,b,C\nA,b,"D\nE,f,G'), 'invalid-input', /Quote Not Closed/);

@@ -1,4 +1,6 @@
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const { createServer } = require('node:http');
 const { eventually } = require('#harness/eventually');
 const { adminClient } = require('#support/admin-client');
 const { everything, mcpNode, scripted, useMcpServers } = require('#support/mcp-servers');
@@ -214,6 +216,16 @@ describe('MCP servers over HTTP', () => {
       assert.match((await offered()).warnings, /not running/);
       assert.match(rig.nodeRed.log(), /stored for another address/);
       assert.deepEqual(other.heard.filter(Boolean), []);
+    });
+
+    it('follows no redirect to another server', async () => {
+      const other = await serve(scripted({ b: {} }));
+      const moved = createServer((_request, response) => response.writeHead(307, { location: other.url }).end());
+      await once(moved.listen(0, '127.0.0.1').unref(), 'listening');
+      await rig.reset(flowWith({ url: `http://127.0.0.1:${moved.address().port}/mcp` }, { token: TOKEN }));
+      assert.match((await offered()).warnings, /is down.*redirect/i);
+      assert.deepEqual(other.heard, []);
+      moved.close().closeAllConnections();
     });
 
     it('is named when it is refused, and never logged', async () => {
