@@ -198,6 +198,13 @@ describe("the endpoint, to OpenAI's client", () => {
     assert.doesNotMatch(await storedText(rig.storage), /iVBORw0KGgo|137,80,78|Blue valve/);
   });
 
+  it('names the documents that it was given', async () => {
+    await reset();
+    await rig.act('documents.add', { name: 'pump.md', content: '# Filters\n\nChange the filter monthly.' });
+    const { agent } = await complete(client, ['When do I change the filter?']);
+    assert.deepEqual(agent.sources, [{ name: 'pump.md', heading: 'Filters', page: null, url: null }]);
+  });
+
   it('has a plain model with no instruction, memory or tools, whose tokens count', async () => {
     await reset({ agent: { systemInstruction: 'Be brief.', tokenLimit: 15 } });
     await rig.act('facts.set', { key: 'city', value: 'Graz' }, ANN);

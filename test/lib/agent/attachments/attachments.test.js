@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { pdfOf } = require('#harness/document-files');
 const { model } = require('#harness/http-flows');
 const { scratchFolder } = require('#harness/storage');
 const { adminClient } = require('#support/admin-client');
@@ -91,12 +92,12 @@ describe('attachments', () => {
   it('gives documents as quoted text', async () => {
     await reset();
     const manual = {
-      content: dataUrl('text/html', Buffer.from('<p>Change the filter <b>monthly</b>.')),
-      filename: 'manual.html',
+      content: dataUrl('application/pdf', pdfOf([['Change the filter monthly.']])),
+      filename: 'manual.pdf',
     };
     await rig.say(undefined, { attachments: [NOTES, manual] });
     const { lastUser } = rig.prompt;
-    assert.match(lastUser, /^\[Attached document: notes\.txt\]\n\[Attached document: manual\.html\]/);
+    assert.match(lastUser, /^\[Attached document: notes\.txt\]\n\[Attached document: manual\.pdf\]/);
     assert.match(lastUser, /valve is blue[^]*&lt;\/attachment>[^]*Change the filter monthly/);
   });
 
