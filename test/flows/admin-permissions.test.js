@@ -114,11 +114,13 @@ describe('the admin routes behind adminAuth and a non-root httpAdminRoot', () =>
     assert.deepEqual(await stored(), before);
   });
 
-  for (const user of ['keeper', 'admin']) {
-    it(`refuse nothing to ${user === 'admin' ? '*' : 'agent-memory.view with agent-memory.write'}`, async () => {
-      assert.deepEqual(await refusedTo(user), []);
-    });
-  }
+  it("refuse agent-memory.view with agent-memory.write nothing but an endpoint's keys", async () => {
+    assert.deepEqual(await refusedTo('keeper'), ['POST endpoints/:nodeId/keys']);
+  });
+
+  it('refuse nothing to *', async () => {
+    assert.deepEqual(await refusedTo('admin'), []);
+  });
 
   it('are not served outside the admin root', async () => {
     assert.equal((await fetch(`${rig.nodeRed.url}/agent-memory/agents`)).status, 404);

@@ -5,13 +5,20 @@ import { DAY_MS } from '../../common/parse-time';
 const LONG_GAP_MS = 6 * 3_600_000;
 
 let clock: Intl.DateTimeFormat | undefined;
+let latest = { minute: NaN, line: '' };
 
-export function dateLine(now: Date): string {
+function writeDateLine(now: Date): string {
   clock ??= new Intl.DateTimeFormat('en-US', { weekday: 'long', timeZoneName: 'longOffset' });
   const local = localTime(now);
   const [weekday, , offset] = clock.formatToParts(now).map((part) => part.value);
   const zone = clock.resolvedOptions().timeZone;
   return `Current date and time: ${weekday}, ${local.slice(0, 10)} ${local.slice(11, 16)} (${zone}, ${offset}).`;
+}
+
+export function dateLine(now: Date): string {
+  const minute = Math.floor(now.getTime() / 60_000);
+  if (minute !== latest.minute) latest = { minute, line: writeDateLine(now) };
+  return latest.line;
 }
 
 /** What opens a message that came long after the one before, so that "tomorrow" in that one is not read as today's. */

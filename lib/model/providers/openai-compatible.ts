@@ -3,7 +3,7 @@ import { isRecord } from '../../common/json';
 import { reportedFailure } from '../failures/refusal';
 import type { ModelSettings } from '../model-types';
 import { isStrictSchema } from '../strict-schema';
-import type { ProviderFactory } from './provider-types';
+import type { ProviderFactory, SdkModel } from './provider-types';
 import { ReasoningDetails, withReasoningDetails } from './reasoning-details';
 import { exchangeWithSdk } from './sdk-exchange';
 import { sdkConnection } from './sdk-fetch';
@@ -27,26 +27,34 @@ function writeArgumentsAsText(calls: unknown): void {
   }
 }
 
-export const createProvider: ProviderFactory = (settings, connection) => async (call) => {
-  const details = new ReasoningDetails();
-  function mend(body: Record<string, unknown>): void {
+export const createProvider: ProviderFactory = (settings, connection) => {
+  // An SDK model is costly to build, so calls share one, and each is known by its own signal.
+  const detailsByCall = new WeakMap<AbortSignal, ReasoningDetails>();
+  function mend(body: Record<string, unknown>, signal: AbortSignal | undefined): void {
     const message = messageIn(body, settings);
-    details.addWhole(message.reasoning_details);
+    if (signal) detailsByCall.get(signal)?.addWhole(message.reasoning_details);
     writeArgumentsAsText(message.tool_calls);
   }
-  const model = createOpenAICompatible({
-    ...sdkConnection(settings, connection, { streams: call.onText !== undefined, mend }),
-    // The SDK files Gemini's thought signatures under the provider's name, but sends back only those under "google".
-    name: 'google',
-    includeUsage: true,
-    supportsStructuredOutputs: true,
-  }).chatModel(settings.model);
-  const answer = await exchangeWithSdk({
-    model,
-    settings,
-    call: { ...call, prompt: withReasoningDetails(call.prompt) },
-    providerOptions: call.format && { openaiCompatible: { strictJsonSchema: isStrictSchema(call.format.schema) } },
-    onEvent: (event) => details.addFragments(messageIn(event, settings).reasoning_details),
-  });
-  return { ...answer, parts: [...details.asParts(), ...answer.parts] };
+  const modelFor = (streams: boolean): SdkModel =>
+    createOpenAICompatible({
+      ...sdkConnection(settings, connection, { streams, mend }),
+      // The SDK files Gemini's thought signatures under the provider's name, but sends back only those under "google".
+      name: 'google',
+      includeUsage: true,
+      supportsStructuredOutputs: true,
+    }).chatModel(settings.model);
+  const [whole, streaming] = [modelFor(false), modelFor(true)];
+
+  return async (call) => {
+    const details = new ReasoningDetails();
+    detailsByCall.set(call.signal, details);
+    const answer = await exchangeWithSdk({
+      model: call.onText ? streaming : whole,
+      settings,
+      call: { ...call, prompt: withReasoningDetails(call.prompt) },
+      providerOptions: call.format && { openaiCompatible: { strictJsonSchema: isStrictSchema(call.format.schema) } },
+      onEvent: (event) => details.addFragments(messageIn(event, settings).reasoning_details),
+    });
+    return { ...answer, parts: [...details.asParts(), ...answer.parts] };
+  };
 };

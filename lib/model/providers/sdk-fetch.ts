@@ -13,7 +13,7 @@ export interface SdkConnection {
 export interface WireOptions {
   streams: boolean;
   /** Sees a whole answer before the SDK does, and may change it. */
-  mend?(body: Record<string, unknown>): void;
+  mend?(body: Record<string, unknown>, signal: AbortSignal | undefined): void;
 }
 
 async function* startingWith(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -42,7 +42,7 @@ export function sdkConnection(settings: ModelSettings, connection: Connection, w
     const request = { body, signal: init.signal ?? undefined, ...(beta && { headers: { 'anthropic-beta': beta } }) };
     if (!wire.streams) {
       const answer = await connection.json(String(url), request);
-      if (isRecord(answer)) wire.mend?.(answer);
+      if (isRecord(answer)) wire.mend?.(answer, request.signal);
       return new Response(JSON.stringify(answer));
     }
     const rest = await connection.open(String(url), request);
