@@ -20,7 +20,7 @@ const EXPECTED_CODES = new Set(['model-error', 'timeout', 'interrupted']);
 
 /** `checkJobs` accounts for the first. The others are what a faulty server is meant to cost. */
 const EXPECTED_WARNING =
-  /has failed for good|(Learning|Embedding) is paused|(embedding|reranking) model failed|MCP server "mcp" is down/;
+  /has failed for good|(Learning|Embedding) is paused|(embedding|reranking) model failed|MCP server "Catalogue" is down/;
 
 interface Answered extends Sent {
   runId: string;

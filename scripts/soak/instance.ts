@@ -39,8 +39,8 @@ function soakFlow(urls: ServerUrls, storage: FlowNode, revision: number): FlowNo
   const nodes = flow(
     storage,
     model(urls.model),
-    model(urls.model, { id: 'embedder', model: 'embedder' }),
-    model(urls.model, { id: 'reranker', model: 'reranker' }),
+    model(urls.model, { id: 'embedder' }),
+    model(urls.model, { id: 'reranker' }),
     memory({ storage: storage.id, scope: 'user', embeddingModel: 'embedder', rerankModel: 'reranker' }),
     // A partial deploy restarts only what has changed.
     agent('agent', { ...AGENT, systemInstruction: `You are revision ${revision}.` }),
@@ -49,7 +49,7 @@ function soakFlow(urls: ServerUrls, storage: FlowNode, revision: number): FlowNo
     action('action', GROUPS),
     { id: 'action-catch', type: 'catch', scope: ['action'] },
   );
-  return [...nodes, { id: 'mcp', type: 'agent-mcp', name: 'mcp', transport: 'http', url: urls.mcp, timeout: 2 }];
+  return [...nodes, { id: 'mcp', type: 'agent-mcp', name: 'Catalogue', transport: 'http', url: urls.mcp, timeout: 2 }];
 }
 
 /** One Node-RED process under the soak. */
