@@ -10,7 +10,7 @@ import { hasItemLists, ITEM_LISTS } from '../graph/model/parse-items';
 import type { GraphRef } from '../graph/model/types';
 import { askGraphs } from '../graph/query/ask-graphs';
 import { parseGraphQuery } from '../graph/query/graph-query';
-import { AGENT_WIDE } from '../memory/audience';
+import { AGENT_WIDE, type Layer } from '../memory/audience';
 import { type Action, type ActionRequest, optionalArguments } from './action-request';
 
 const getArguments = optionalArguments<{ history: boolean }>({ history: { type: 'boolean' } });
@@ -33,6 +33,13 @@ function graphOf({ agent, givenIds, caller }: ActionRequest, writes = false): Gr
     'user-required',
     'This graph has a layer for each user, but the message has a session and no user id. Set msg.userId, or send neither id to change the agent-wide layer.',
   );
+}
+
+/** Actions on one layer keep their order. A user's query does not wait for what a flow is loading for everyone. */
+export function graphLineOf(name: string, request: ActionRequest): Layer {
+  const { layer } = graphOf(request);
+  const { userId, sessionId } = name === 'graph.query' && layer === AGENT_WIDE ? request.givenIds() : layer;
+  return { userId, sessionId };
 }
 
 let lastMergeMs = 0;

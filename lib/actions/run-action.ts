@@ -4,7 +4,7 @@ import { documentActions } from '../memory/documents/document-actions';
 import { type Action, type ActionRequest, conversationOf } from './action-request';
 import { conversationActions } from './conversation-actions';
 import { factActions } from './fact-actions';
-import { graphActions } from './graph-actions';
+import { graphActions, graphLineOf } from './graph-actions';
 import { lifecycleActions } from './lifecycle-actions';
 import { recallActions } from './recall-actions';
 import { turnActions } from './turn-actions';
@@ -33,8 +33,10 @@ const UNORDERED = [
 /** Whose memory the action is about. On a pool of connections, a burst of messages would otherwise commit in any order. */
 function lineOf(name: ActionName, request: ActionRequest): string {
   const { client, settings } = request.agent;
-  const audience = name in graphActions ? null : conversationOf(request).audience;
-  return JSON.stringify([client.id, settings.memory.agentId, audience?.holder ?? audience?.history]);
+  const agent = [client.id, settings.memory.agentId];
+  if (name in graphActions) return JSON.stringify([...agent, 'graph', graphLineOf(name, request)]);
+  const { audience } = conversationOf(request);
+  return JSON.stringify([...agent, audience?.holder ?? audience?.history]);
 }
 
 /** The one way to an agent's memory for the action node and the admin routes. */

@@ -37,6 +37,9 @@ export async function saveNote(
   const speakerId = named.find((entity) => entity?.speakerId)?.speakerId ?? null;
   const names = kind === 'wish' ? [] : distinct(about.map((name, index) => named[index]?.name ?? name));
   const said = { kind, text, time: time ?? null, about: names, speakerId };
-  const [id = ''] = await sayNotes(new Statements(draft, { ...source, userId, sessionId }), [{ said, ends: false }]);
+  const [id = ''] = await sayNotes(
+    new Statements(draft, { ...source, userId: kind === 'wish' ? userId : (userId ?? speakerId), sessionId }),
+    [{ said, ends: false }],
+  );
   return id;
 }

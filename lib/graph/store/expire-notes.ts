@@ -6,7 +6,7 @@ import { graphOf } from './layers';
 import { groupBy } from '../../common/collections';
 import type { LayerRow } from '../../storage/graph-tables';
 
-const NOTES_PER_STEP = 300;
+const NOTES_PER_STEP = 100;
 
 /**
  * An event retells a conversation, so it goes when every turn that told of it has gone and its own date has passed too.

@@ -11,6 +11,8 @@ import type { LayerList } from '../view/view-types';
 
 const LISTED_LAYERS = 50;
 const ROWS_PER_STEP = 1_000;
+/** Each has a row for every word. */
+const NOTES_PER_STEP = 100;
 
 export function graphOf(row: LayerRow): GraphRef {
   return { agentId: row.agent_id, layer: { userId: row.user_id, sessionId: row.session_id } };
@@ -54,7 +56,8 @@ export async function dropLayerIfEmpty(tx: Db, layer: string): Promise<void> {
 /** Relationships go before their entities and claims go last, so that an interrupted run leaves a sound graph. */
 async function deleteSome(storage: Storage, tx: Db, layer: string): Promise<Partial<GraphCounts> | null> {
   async function take(table: '_am_relationships' | '_am_entities' | '_am_notes'): Promise<string[]> {
-    const some = tx.selectFrom(table).select('id').where('layer', '=', layer).limit(ROWS_PER_STEP);
+    const limit = table === '_am_notes' ? NOTES_PER_STEP : ROWS_PER_STEP;
+    const some = tx.selectFrom(table).select('id').where('layer', '=', layer).limit(limit);
     return (await tx.deleteFrom(table).where('id', 'in', some).returning('id').execute()).map(({ id }) => id);
   }
   const relationships = await take('_am_relationships');
