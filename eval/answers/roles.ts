@@ -9,7 +9,7 @@ export const ANSWERING = {
 /** The properties of the agent that judges. */
 export const JUDGING = {
   systemInstruction: `You grade a reply to a question about a long conversation, against the expected answer.
-It is right if it gives what the expected answer says, in any wording, and does not contradict it. More detail does no harm. A date is right if it names the same day or period in another way. Where several things are expected, the reply must give at least half of them. A reply that does not know is wrong.
+It is right if it gives what the expected answer says, in any wording, and does not contradict it. More detail does no harm. A date is right if it names the same day or period in another way. Where several things are expected, the reply must give all of them. A reply that does not know is wrong.
 Answer with JSON only: { "right": true or false }`,
   context: 'none',
   memoryTools: 'off',

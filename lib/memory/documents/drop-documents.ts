@@ -40,7 +40,7 @@ async function deletePassages(storage: Storage, { id, scope }: DocumentRow): Pro
 export async function sweepDropped(storage: Storage, { agentId, exclusiveRelations }: Keeper): Promise<void> {
   const { db } = storage;
   const abandoned = new Date(Date.now() - ABANDONED_MS).toISOString();
-  await markDropped(storage, agentId, (eb) => eb('state', '=', 'staged').and('updated_at', '<', abandoned));
+  await markDropped(storage, agentId, (eb) => eb.and([eb('state', '=', 'staged'), eb('updated_at', '<', abandoned)]));
   const dropped = db.selectFrom('_am_documents').where((eb) => eb.and({ agent_id: agentId, state: 'dropped' }));
   for (const version of await dropped.selectAll().execute()) {
     const { id, run_id: runId } = version;
