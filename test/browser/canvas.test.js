@@ -1,6 +1,14 @@
 const assert = require('node:assert/strict');
 const { canvasNode, closeDialog, exportedNode, openDialog, selectNode } = require('#harness/browser');
-const { exportedNodes, outputsShown, paste, problemsOf, showDialogTab, undo } = require('#harness/editor-actions');
+const {
+  exportedNodes,
+  outputsShown,
+  paste,
+  problemsOf,
+  showDialogTab,
+  undo,
+  unfold,
+} = require('#harness/editor-actions');
 const { agent, memory, model } = require('#harness/http-flows');
 const { editorFixture, laidOut } = require('./editor-fixture');
 
@@ -13,7 +21,7 @@ function flows(...nodes) {
 
 async function setStream(page, isOn) {
   await openDialog(page, 'agent');
-  await showDialogTab(page, 'Advanced');
+  await unfold(page);
   await page.setChecked('#node-input-stream', isOn);
   await closeDialog(page);
 }

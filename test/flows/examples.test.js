@@ -88,7 +88,7 @@ const CHECKS = {
     await click('graph-move', 'graph-reply');
     const prompt = await promptOnceLearnt('graph-ask', 'graph-reply', /lives.in.*Bern/);
     assert.match(given(prompt), /works.at.*Acme/);
-    assert.doesNotMatch(given(prompt), /lives.in.*Rome/);
+    assert.deepEqual(given(prompt).match(/^.*Rome/gm), ['- No longer true: Ada lives_in Rome']);
     assert.doesNotMatch(userTexts(prompt).join(), /Acme|Bern/);
   },
 
