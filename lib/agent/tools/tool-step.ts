@@ -10,6 +10,8 @@ import type { ReviewAnswer, ReviewRequest } from '../../memory/reviews/reviews';
 import type { Answers, RunState, ToolCall, WaitingCall } from '../turn/turn-types';
 import type { OfferedTool, Toolbox, ToolOutcome, TurnContext } from './offered-tool';
 
+const DROPPED_IN_PAUSE = '(The result was not kept while a call waited for review. Ask again if you need it.)';
+
 /** What becomes of one call: it runs, fails without running, or waits for a review. */
 type Plan = { call: ToolCall } & (
   { tool: OfferedTool; run: () => Promise<ToolOutcome> } | { error: string } | { review: ReviewRequest }
@@ -160,12 +162,20 @@ async function carryOut(plans: Plan[], turn: TurnContext): Promise<ReviewRequest
   return reviews;
 }
 
+/** A paused turn is stored with its results, where another member's `forget` would not find their words. */
+function dropQuotesOfOthers({ transcript }: RunState, toolbox: Toolbox): void {
+  for (const [index, event] of transcript.entries()) {
+    if (event.method === 'tool.response' && toolbox.get(event.content.tool)?.quotesOthers)
+      transcript[index] = { ...event, content: { ...event.content, output: DROPPED_IN_PAUSE } };
+  }
+}
+
 /** Runs the calls of one step side by side. Returns the reviews that the run must wait for. */
-export function runCalls(calls: ToolCall[], toolbox: Toolbox, turn: TurnContext): Promise<ReviewRequest[]> {
-  return carryOut(
-    calls.map((call) => planCall(call, toolbox, turn)),
-    turn,
-  );
+export async function runCalls(calls: ToolCall[], toolbox: Toolbox, turn: TurnContext): Promise<ReviewRequest[]> {
+  const plans = calls.map((call) => planCall(call, toolbox, turn));
+  const reviews = await carryOut(plans, turn);
+  if (reviews.length > 0) dropQuotesOfOthers(turn.journal.state, toolbox);
+  return reviews;
 }
 
 /** Goes on with the calls that waited, now that their reviews are answered. */

@@ -1,13 +1,25 @@
+import { sql } from 'kysely';
+import { groupOfSession } from '../../common/ids';
 import type { Erasure } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { audienceOf } from '../audience';
 import type { EventContents } from '../events/event-types';
 import { readSummary } from '../history/summary';
 import { factsTable } from '../memory-ref';
-import { ownedBy, summaryOwner } from './fact-owner';
+import { type FactOwner, ownedBy, summaryOwner } from './fact-owner';
 import { SUMMARY_KEY } from './fact-rules';
 
-/** A fact that was written again since is no longer the turn's. */
+/** An event names only the key. The memory may have had the other scope then, and a group's fact may be everyone's. */
+function possibleOwners(session_id: string, userId: string | null): Omit<FactOwner, 'agent_id'>[] {
+  const user_id = userId ?? '';
+  const ofSession = { scope: 'session', session_id, user_id: '' } as const;
+  return [
+    ofSession,
+    groupOfSession(session_id) === null ? { scope: 'user', session_id: '', user_id } : { ...ofSession, user_id },
+  ];
+}
+
+/** A fact of that key from before the turn, or one that was written again since, is not the turn's. */
 async function eraseWritten(
   { storage: { db }, memory, stores, count }: Erasure,
   eventsStore: string,
@@ -16,24 +28,25 @@ async function eraseWritten(
   const writes = await db
     .selectFrom(eventsStore as 'events')
     .selectAll()
+    .select(
+      sql<string>`(select min(time) from ${sql.id(eventsStore)} as turn where turn.run_id = ${sql.id(eventsStore)}.run_id)`.as(
+        'began',
+      ),
+    )
     .where((eb) => eb.and({ agent_id: memory.agentId, method: 'memory.write' }))
     .where('run_id', 'in', runIds)
     .execute();
-  for (const { content, time, session_id, user_id } of writes) {
+  for (const { content, began, time, session_id, user_id } of writes) {
     const { keys, deleted } = JSON.parse(content) as EventContents['memory.write'];
     if (deleted || !Array.isArray(keys) || keys.length === 0) continue;
-    // The memory may have had the other scope then. In a group, the fact is everyone's or the member's.
-    const owners = [
-      { scope: 'session', session_id, user_id: '' } as const,
-      { scope: 'session', session_id, user_id: user_id ?? '' } as const,
-      { scope: 'user', session_id: '', user_id: user_id ?? '' } as const,
-    ];
+    const owners = possibleOwners(session_id, user_id);
     for (const store of stores.facts) {
       const removal = db
         .deleteFrom(store as 'facts')
-        .where((eb) => eb.or(owners.map((owner) => eb.and({ agent_id: memory.agentId, ...owner }))))
+        .where((eb) => eb.or(owners.map((owner) => ownedBy({ agent_id: memory.agentId, ...owner })(eb))))
         .where('key', 'in', keys)
-        .where('updated_at', '<=', time);
+        .where('written_by', user_id === null ? 'is' : '=', user_id)
+        .where((eb) => eb.between('updated_at', began, time));
       count('facts', (await removal.executeTakeFirst()).numDeletedRows);
     }
   }

@@ -7,6 +7,8 @@ export const SUMMARY_KEY = '__summary';
 export const USAGE_KEY = '__usage';
 /** What a group's member last called themselves. */
 export const NAME_KEY = '__name';
+/** Stands in its place for a member who gave no name. */
+export const MEMBER_KEY = '__member';
 
 export interface Fact {
   key: string;

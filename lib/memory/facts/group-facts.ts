@@ -5,7 +5,7 @@ import type { Audience } from '../audience';
 import type { EventBody } from '../events/event-types';
 import { factsTable, type MemoryRef } from '../memory-ref';
 import { factOwner } from './fact-owner';
-import { type Fact, NAME_KEY } from './fact-rules';
+import { type Fact, MEMBER_KEY, NAME_KEY } from './fact-rules';
 import { putFacts, toFact, VISIBLE_FACT } from './facts';
 
 /** A fact of a group. With no `userId` it belongs to all. */
@@ -63,7 +63,7 @@ export async function readGroupFacts(
   return (await groupFactsByNumber(db, memory, audience, only)).map(([, fact]) => fact);
 }
 
-/** Keeps the name that a member speaks under, to show beside their facts. */
+/** Keeps a member's name, to show beside their facts. Once their messages have expired, `forget` finds the group by it. */
 export async function noteMemberName(
   tx: Db,
   memory: MemoryRef,
@@ -72,8 +72,12 @@ export async function noteMemberName(
 ): Promise<void> {
   const { userId } = audience.caller;
   if (audience.groupId === null || userId === null) return;
-  const name = events.findLast((event) => event.method === 'agent.request')?.content.name;
-  if (name === undefined) return;
-  const value = memory.redactSecrets ? maskSecrets(name) : name;
-  await putFacts(tx, memory, factOwner(memory, audience), [{ key: NAME_KEY, kind: 'profile', value }], userId);
+  const request = events.findLast((event) => event.method === 'agent.request');
+  if (!request) return;
+  const { name } = request.content;
+  const fact =
+    name === undefined
+      ? { key: MEMBER_KEY, value: true }
+      : { key: NAME_KEY, value: memory.redactSecrets ? maskSecrets(name) : name };
+  await putFacts(tx, memory, factOwner(memory, audience), [{ ...fact, kind: 'profile' }], userId);
 }

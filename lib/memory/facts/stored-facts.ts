@@ -1,4 +1,5 @@
-import { groupBy } from '../../common/collections';
+import { distinct, groupBy } from '../../common/collections';
+import { groupOfSession } from '../../common/ids';
 import { bytesOf, oneStepOf } from '../../storage/one-step';
 import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
@@ -49,7 +50,7 @@ export async function deleteFactsOfEmpty(tx: Db, memory: MemoryRef, sessionIds: 
 }
 
 /** Returns how many went in this step. */
-async function eraseSome(db: Db, memory: MemoryRef, subject: Subject): Promise<number> {
+async function eraseSome(erasure: Erasure, db: Db, memory: MemoryRef, subject: Subject): Promise<number> {
   const { user_id, ...session } = columnsOf(subject);
   const found = await db
     .selectFrom(factsTable(memory))
@@ -59,6 +60,9 @@ async function eraseSome(db: Db, memory: MemoryRef, subject: Subject): Promise<n
     .limit(FACTS_PER_STEP)
     .execute();
   const facts = oneStepOf(found);
+  // A group's summary may retell a member whose messages retention has taken.
+  const groups = distinct(facts.map((fact) => fact.session_id)).filter((id) => groupOfSession(id) !== null);
+  if (user_id !== undefined && groups.length > 0) await eraseSharedSummaries(erasure, db, groups);
   const byOwner = groupBy(facts, (fact) => JSON.stringify([fact.scope, fact.session_id, fact.user_id]));
   for (const owned of byOwner.values()) {
     const [{ scope, session_id, user_id: member }] = owned as [(typeof owned)[number]];
@@ -80,10 +84,11 @@ async function eraseSome(db: Db, memory: MemoryRef, subject: Subject): Promise<n
 export const storedFacts: StoredKind = {
   tables: ['facts'],
 
-  async erase({ storage, memory, stores, count }, subject) {
+  async erase(erasure, subject) {
+    const { storage, memory, stores, count } = erasure;
     for (const factsStore of stores.facts) {
       for (;;) {
-        const deleted = await storage.transaction((tx) => eraseSome(tx, { ...memory, factsStore }, subject));
+        const deleted = await storage.transaction((tx) => eraseSome(erasure, tx, { ...memory, factsStore }, subject));
         if (deleted === 0) break;
         count('facts', deleted);
         await storage.breathe();

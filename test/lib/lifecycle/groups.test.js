@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { extracting } = require('#support/graph-helpers');
 const { storedText } = require('#support/stored-text');
+const { call, returns } = require('#support/tool-helpers');
 const { assertError, useAgent } = require('#support/use-rig');
 
 const GROUPS = { groupId: 'groupId', groupIdType: 'msg', groups: 'groups', groupsType: 'msg' };
@@ -112,5 +113,36 @@ describe("a group's memory", () => {
       for (const payload of payloads) assertError(await rig.post('/memory', { action, payload }), 'invalid-input');
     const both = { groupId: 'choir', sessionId: 'other' };
     assertError(await rig.post('/memory', { action: 'forget', payload: both }), 'invalid-input', /either/);
+  });
+
+  for (const name of ['Annika', undefined]) {
+    it(`loses its summary with a member whose messages have expired (${name ?? 'no name'})`, async () => {
+      await rig.reset(FLOW);
+      rig.server.script(extracting({}, ({ lastUser }) => lastUser));
+      const old = { role: 'user', text: 'I like zebrafink.', userId: 'ann', name, time: '2020-01-01T00:00:00Z' };
+      const later = ['One', 'Two', 'Three', 'Four', 'Five'].map((text) => ({ role: 'user', text }));
+      await rig.act('messages.add', [old, ...later], BOB);
+      await rig.act('flush');
+      await rig.deploy({ ...FLOW, memory: { scope: 'user', retentionDays: 30 } });
+      const requests = () => rig.act('events.list', { method: 'agent.request' }, BOB);
+      await eventually(async () => assert.equal((await requests()).length, later.length));
+      assert.match(JSON.stringify(await summary()), /zebrafink/);
+      await rig.act('forget', { userId: 'ann' });
+      assert.doesNotMatch(await storedText(rig.storage), /zebrafink/);
+    });
+  }
+
+  it("leaves nothing of a forgotten member in another's turn that waits for a review", async () => {
+    const nodes = [returns('lamp', 'on', { approval: true })];
+    await rig.reset({ ...FLOW, agent: { ...GROUPS, tools: ['lamp'] }, nodes });
+    await rig.act('facts.set', { key: 'allergy', value: 'hazelnuts' }, ANN);
+    rig.server.script(({ last }) => ({ toolCalls: [call(last.role === 'tool' ? 'lamp' : 'memory_read')] }));
+    const { review } = await rig.say('Light, please', BOB);
+    assert.match(rig.prompt.last.text, /hazelnuts/);
+    await rig.act('forget', { userId: 'ann' });
+    assert.doesNotMatch(await storedText(rig.storage), /hazelnuts/);
+    rig.server.script(() => 'Done');
+    assert.equal((await rig.post('/chat', { review: { id: review.id, approved: true } })).payload, 'Done');
+    assert.doesNotMatch(JSON.stringify(rig.prompt.body), /hazelnuts/);
   });
 });

@@ -67,6 +67,8 @@ export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string; fo
   isOffered: fromLevel('write'),
   onlyConfirms: true,
   async run(agent, { key, value, kind, forGroup }, turn) {
+    if (turn.journal.state.forgetsItself)
+      return 'Not stored, because nothing of this turn is kept. Ask the user to say it again.';
     await agent.client.callPatiently(
       'setFacts',
       {

@@ -7,7 +7,7 @@ const MAX_TURNS = 20;
 export const forgetTool: MemoryTool<{ about: string }> = {
   name: 'memory_forget',
   description:
-    "Erase the speaker's earlier messages about one thing for good, with all that was learnt from them. Use it only when they ask you to forget something.",
+    "Erase the speaker's earlier messages about one thing for good, with all that was learnt from them. Nothing of this turn is kept either. Use it only when they ask you to forget something.",
   properties: {
     about: { type: 'string', description: 'A few words, all of which were in the message that is to be forgotten' },
   },

@@ -58,4 +58,11 @@ describe('memory_forget', () => {
     await rig.say('Hello');
     assert.ok(!rig.prompt.tools.includes('memory_forget'));
   });
+
+  it('lets the turn that asked store no fact afterwards', async () => {
+    const forget = { name: 'memory_forget', input: { about: 'zebrafink' } };
+    rig.server.script(callsTools(forget, { name: 'memory_write', input: { key: 'forgotten', value: 'zebrafink' } }));
+    assert.match((await rig.say('Forget zebrafink', ANN)).payload, /Not stored/);
+    assert.doesNotMatch(await storedText(rig.storage), /zebrafink/);
+  });
 });

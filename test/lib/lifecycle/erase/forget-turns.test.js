@@ -80,4 +80,19 @@ describe('forgetting single turns', () => {
     assert.equal((await rig.act('forget', { runIds: ['unknown'] })).events, 0);
     assert.equal((await rig.act('events.list', { method: 'agent.request' }, { userId: 'a' })).length, 1);
   });
+
+  it("leaves the speaker's private fact and the group's, when a group turn wrote one of that key", async () => {
+    const groups = { groupId: 'groupId', groupIdType: 'msg', groups: 'groups', groupsType: 'msg' };
+    await rig.reset({ memory: { scope: 'user' }, agent: groups, action: groups });
+    const inGroup = { userId: 'a', groupId: 'club' };
+    await rig.act('facts.set', { key: 'drink', value: 'tea' }, { userId: 'a' });
+    await rig.act('facts.set', { key: 'drink', value: 'water', forGroup: true }, inGroup);
+    rig.server.script(callsTools({ name: 'memory_write', input: { key: 'drink', value: 'zebrafink' } }));
+    await rig.act('forget', { runIds: [await say('Remember', inGroup)] });
+    const facts = await rig.act('facts.list', {}, { userId: 'a', groups: ['club'] });
+    assert.deepEqual(
+      facts.map(({ value }) => value),
+      ['tea', 'water'],
+    );
+  });
 });
