@@ -14,7 +14,7 @@ import { RelationshipMerger, type Triple } from './relationship-merger';
 import type { Statements } from './statements';
 
 /** A move says where someone lives, or where something is, from then on. */
-export const MOVES = ['moved_to', 'moves_to', 'moving_to', 'relocated_to'];
+export const MOVE = /^((has|have|is|will|just|recently)_)?(mov|relocat|emigrat)(e|es|ed|ing)(_back)?_(in_?)?to$/;
 export const WHEREABOUTS = ['lives_in', 'located_in'];
 
 interface Resolved {
@@ -81,7 +81,7 @@ export class ItemMerger {
 
   private tripleOf({ id: sourceId }: Entity, given: string, { id: targetId }: Entity): Triple {
     const has = (type: string): boolean => this.draft.timeline({ sourceId, type }).length > 0;
-    const isOwnType = !MOVES.includes(given) || this.exclusiveRelations.includes(given) || has(given);
+    const isOwnType = !MOVE.test(given) || this.exclusiveRelations.includes(given) || has(given);
     if (isOwnType) return { sourceId, type: given, targetId };
     const isPerson =
       typeOf(this.draft.entities.get(sourceId) as Entity) === 'person' || this.namer.find('user')?.id === sourceId;

@@ -8,7 +8,7 @@ import type { Drop } from './entity-namer';
 import { qualifiedName } from '../model/names';
 import { qualifyNames } from '../model/qualify-names';
 import type { GraphChanges } from '../store/write-changes';
-import { ItemMerger, MOVES, retractionId, WHEREABOUTS } from './item-merger';
+import { ItemMerger, MOVE, retractionId, WHEREABOUTS } from './item-merger';
 import { describeItem } from '../model/parse-items';
 import { type Entity, originOf, type Relationship, typeOf, valuesOf } from '../model/records';
 import { speakerNames } from '../model/speaker';
@@ -67,7 +67,7 @@ async function loadFor(draft: GraphDraft, { speaker, source, exclusiveRelations 
   await draft.loadNamed(names, speaker.userId === null ? [] : [speaker.userId]);
   const entityIds = draft.entities.values().map(({ id }) => id);
   const types = distinct(triples.map(({ type }) => type));
-  const moves = types.filter((type) => MOVES.includes(type));
+  const moves = types.filter((type) => MOVE.test(type));
   // Only under an exclusive type does a relationship bear on those with other targets.
   const whole = [
     ...types.filter((type) => exclusiveRelations.includes(type)),

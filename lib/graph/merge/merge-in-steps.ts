@@ -1,13 +1,14 @@
 import { AgentError, messageOf } from '../../common/agent-error';
 import { batchesOf } from '../../common/batches';
 import { groupBy } from '../../common/collections';
+import { groupOfSession } from '../../common/ids';
 import { formatCount } from '../../common/limits';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import { nameKey } from '../model/names';
 import { addItem, givenItems, noItems, unreadKeys } from '../model/parse-items';
 import { qualifyNames } from '../model/qualify-names';
-import type { GraphItems, RelationshipItem } from '../model/types';
+import type { GraphItems, RelationshipItem, Source } from '../model/types';
 import { type Merge, type MergeCounts, mergeGraph } from './merge-graph';
 
 /** SQLite has one connection, so every turn waits for a step to end. */
@@ -48,7 +49,7 @@ function* relationshipSteps(relationships: RelationshipItem[], exclusive: string
 }
 
 /** In the order in which one merge takes them. */
-export function stepsOf(items: Items, exclusive: string[]): Items[] {
+function stepsOf(items: Items, exclusive: string[]): Items[] {
   if (sizeOf(items) <= ITEMS_PER_STEP) return [items];
   const steps = <List extends keyof Items>(list: List, all: Items[List][number][]): Items[] =>
     [...batchesOf(all, ITEMS_PER_STEP)].map((some) => ({ ...noItems(), [list]: some }));
@@ -78,6 +79,12 @@ function refusal(error: unknown, done: number): unknown {
   return new AgentError(error.code, `${messageOf(error)} ${outcome}`);
 }
 
+function checkWisher({ userId, sessionId }: Source): void {
+  if (userId !== null || (sessionId !== null && groupOfSession(sessionId) === null)) return;
+  const remedy = sessionId === null ? 'Set msg.userId or msg.sessionId.' : 'Set msg.userId to the member.';
+  throw new AgentError('invalid-input', `A wish belongs to someone. ${remedy}`);
+}
+
 /** A flow's items. All are checked before any is merged. */
 export async function mergeInSteps(
   storage: Storage,
@@ -85,13 +92,7 @@ export async function mergeInSteps(
 ): Promise<MergeResult> {
   const ignored = new Set(unread);
   const all = await parseInSteps(storage, lists, ignored);
-  if (
-    all.notes.some(({ kind }) => kind === 'wish') &&
-    merge.source.userId === null &&
-    merge.source.sessionId === null
-  ) {
-    throw new AgentError('invalid-input', 'A wish belongs to someone. Set msg.userId or msg.sessionId.');
-  }
+  if (all.notes.some(({ kind }) => kind === 'wish')) checkWisher(merge.source);
   const steps = stepsOf(all, merge.exclusiveRelations);
   const total: MergeCounts = { entities: 0, relationships: 0, updated: 0, ended: 0 };
   const seen = new Set<string>();

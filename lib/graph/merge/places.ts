@@ -3,8 +3,8 @@ import { holdsAt } from '../model/validity';
 import type { GraphDraft } from './graph-draft';
 import type { Triple } from './relationship-merger';
 
-const WITHIN = ['located_in', 'part_of'];
-const HOLDS = ['contains', 'includes'];
+const WITHIN = ['located_in', 'part_of', 'belongs_to', 'contained_in', 'inside', 'within'];
+const HOLDS = ['contains', 'includes', 'has', 'has_part', 'holds', 'houses', 'consists_of'];
 const LEVELS = 4;
 
 /** Knows which places lie in which, so that "in Plant 1" does not end "in Hall B" when the plant holds the hall. */

@@ -3,10 +3,18 @@ import { AgentError } from '../../common/agent-error';
 import type { Json, JsonObject } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
 import type { GraphDraft } from './graph-draft';
-import { type Claim, claimKey, type EarlierValue, type Entity, valuesOf } from '../model/records';
+import { type Claim, claimKey, type EarlierValue, type Entity, type Property, valuesOf } from '../model/records';
+import { snakeCase } from '../model/names';
 import { isPlaceholder } from '../model/placeholders';
 import { valuesBefore } from '../model/properties';
 import type { Source } from '../model/types';
+
+/** A model that removes "Phone number" means `phone_number`. */
+function spelledAsIn(known: Property[], given: string): string {
+  const keys = known.map(({ key }) => key);
+  const words = snakeCase(given);
+  return keys.includes(given) || !words ? given : (keys.find((key) => snakeCase(key) === words) ?? given);
+}
 
 /** Says things in a draft on behalf of one source. Saying a thing again changes nothing. */
 export class Statements {
@@ -41,11 +49,14 @@ export class Statements {
   /** All of them, or none if the subject's properties would pass their limit. Null removes one. */
   sayProperties(id: string, properties: JsonObject, what: string): void {
     if (Object.keys(properties).length === 0) return;
-    const held = valuesOf((this.draft.entities.get(id) ?? this.draft.relationships.get(id))?.properties ?? []);
+    const known = (this.draft.entities.get(id) ?? this.draft.relationships.get(id))?.properties ?? [];
+    const held = valuesOf(known);
     // A model fills in blanks where it knows nothing. A flow's placeholder stands until there is a value.
-    const entries = Object.entries(properties).filter(([key, value]) =>
-      this.isManual ? !isPlaceholder(value) || !Object.hasOwn(held, key) : !isPlaceholder(value) && value !== '',
-    );
+    const entries = Object.entries(properties)
+      .filter(([key, value]) =>
+        this.isManual ? !isPlaceholder(value) || !Object.hasOwn(held, key) : !isPlaceholder(value) && value !== '',
+      )
+      .map(([key, value]) => [value === null && !this.isManual ? spelledAsIn(known, key) : key, value] as const);
     if (JSON.stringify({ ...held, ...Object.fromEntries(entries) }).length > LIMITS.valueChars) {
       const limit = formatCount(LIMITS.valueChars);
       throw new AgentError(

@@ -10,7 +10,7 @@ type Timeline = Pick<Relationship, 'sourceId' | 'type'>;
 const NONE: ReadonlySet<string> = new Set();
 
 /** Ends the relationship on the authority of the news, so that taking that source back reopens it. */
-export function replaceBy(draft: GraphDraft, { id }: Relationship, { claim: { source }, from }: News): void {
+function replaceBy(draft: GraphDraft, { id }: Relationship, { claim: { source }, from }: News): void {
   draft.apply({ subjectId: id, aspect: 'ending', name: from ?? '', value: 'replaced', source });
 }
 

@@ -14,7 +14,7 @@ export type SaidNote = Pick<Note, 'kind' | 'text' | 'time' | 'about' | 'speakerI
 export type Wisher = Pick<Source, 'userId' | 'sessionId'>;
 
 /** Whose a wish is: the user's, or with no user the session's. */
-export function wisherOf({ userId, sessionId }: Wisher): Wisher {
+function wisherOf({ userId, sessionId }: Wisher): Wisher {
   return { userId, sessionId: userId === null ? sessionId : null };
 }
 

@@ -71,22 +71,21 @@ export interface Note {
   ended: boolean;
 }
 
-export const ASPECTS = [
-  'existence',
-  'type',
-  'alias',
-  'name',
-  'qualifier',
-  'property',
-  'removal',
-  'earlier',
-  'ending',
-  'note',
-  'withdrawal',
-] as const;
+type Aspect =
+  | 'existence'
+  | 'type'
+  | 'alias'
+  | 'name'
+  | 'qualifier'
+  | 'property'
+  | 'removal'
+  | 'earlier'
+  | 'ending'
+  | 'note'
+  | 'withdrawal';
 
 /** `earlier` keeps the values that a flow has overwritten, since it has only one `property` claim for a key. */
-export const PROPERTY_ASPECTS: Claim['aspect'][] = ['property', 'removal', 'earlier'];
+export const PROPERTY_ASPECTS: Aspect[] = ['property', 'removal', 'earlier'];
 
 /**
  * What one source said. Entities, relationships and notes follow from their claims, so a source can be taken back.
@@ -95,7 +94,7 @@ export const PROPERTY_ASPECTS: Claim['aspect'][] = ['property', 'removal', 'earl
  */
 export interface Claim {
   subjectId: string;
-  aspect: (typeof ASPECTS)[number];
+  aspect: Aspect;
   /** The property's key, the alias, or the date of an ending; else empty. */
   name: string;
   value: Json;

@@ -15,16 +15,6 @@ export interface Speaker {
   name: string | null;
 }
 
-/** What the extractor sees of a turn. */
-export interface ExtractionTurn {
-  time: string;
-  speaker: Speaker;
-  message: string;
-  toolResults: { tool: string; text: string }[];
-  reply: string;
-  learnFromReplies: boolean;
-}
-
 export interface EntityItem {
   /** Without the qualifier. */
   name: string;

@@ -53,6 +53,12 @@ describe('entities and notes in a merge', () => {
     assert.deepEqual((await entity('Lena')).properties, { city: 'Graz' });
   });
 
+  it("understands a model's removal in another spelling, and its placeholder in another language", async () => {
+    await lab.learn(describing('Lena', { phone_number: '555', city: 'Graz' }));
+    await lab.learn(describing('Lena', { 'Phone number': null, city: 'Unbekannt' }));
+    assert.deepEqual((await entity('Lena')).properties, { city: 'Graz' });
+  });
+
   it('takes Turkish names in either case as one', async () => {
     await lab.learn({ entities: ['İzmir', 'izmir', 'IŞIK', 'ışık', 'Işık'].map((name) => ({ name })) });
     assert.deepEqual(await names(), ['IŞIK', 'İzmir']);

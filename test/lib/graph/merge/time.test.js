@@ -63,16 +63,22 @@ describe('relationships in time', () => {
     assert.deepEqual(await lab.periods(), ['Bern *..', 'Rome *..*']);
   });
 
-  it('takes a move as the new home', async () => {
-    await lab.learn(stating('user|lives_in|Rome'));
-    await lab.learn(stating('user|moved_to|Bern'));
-    assert.deepEqual([await lab.current(), await lab.current('lives_in')], [['Bern'], ['Bern']]);
+  it('takes a move as the new home, in any wording', async () => {
+    for (const move of ['moved_to', 'has moved to', 'moved into', 'moved back to', 'is relocating to']) {
+      lab.begin();
+      await lab.learn(stating('user|lives_in|Rome'));
+      await lab.learn(stating(`user|${move}|Bern`));
+      assert.deepEqual([await lab.current(), await lab.current('lives_in')], [['Bern'], ['Bern']], move);
+    }
   });
 
   it('keeps a place beside one that holds it, and ends both at a real move', async () => {
-    await lab.learn(stating('Pump|located_in|Hall B', 'Hall B|part_of|Plant 1'));
-    await lab.learn(stating('Pump|located_in|Plant 1'));
-    assert.deepEqual(await lab.current('located_in'), ['Hall B', 'Plant 1']);
+    for (const nesting of ['Hall B|part_of|Plant 1', 'Hall B|belongs_to|Plant 1', 'Plant 1|has|Hall B']) {
+      lab.begin();
+      await lab.learn(stating('Pump|located_in|Hall B', nesting));
+      await lab.learn(stating('Pump|located_in|Plant 1'));
+      assert.deepEqual(await lab.current('located_in'), ['Hall B', 'Plant 1'], nesting);
+    }
     await lab.learn(stating('Pump|located_in|Depot'));
     assert.deepEqual(await lab.current('located_in'), ['Depot']);
   });
