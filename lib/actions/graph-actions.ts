@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { admittedConversation, conversationWith } from '../agent/agent-handle';
+import { admittedConversation } from '../agent/agent-handle';
 import { AgentError } from '../common/agent-error';
 import { compareText } from '../common/collections';
 import { callerOf } from '../common/ids';
@@ -27,7 +27,7 @@ function graphOf({ agent, givenIds, caller }: ActionRequest, writes = false): Gr
   // A mistyped session setting must not put one session's facts before everyone.
   const asker = graphScope === 'session' ? caller() : callerOf(sessionId, userId);
   const layer =
-    sessionId === null && userId === null ? AGENT_WIDE : conversationWith(agent, asker).audience.graph.writes;
+    sessionId === null && userId === null ? AGENT_WIDE : admittedConversation(agent, asker).audience.graph.writes;
   if (layer || !writes) return { agentId: memory.agentId, layer: layer ?? AGENT_WIDE };
   throw new AgentError(
     'user-required',

@@ -36,7 +36,7 @@ function lineOf(name: ActionName, request: ActionRequest): string {
   const agent = [client.id, settings.memory.agentId];
   if (name in graphActions) return JSON.stringify([...agent, 'graph', graphLineOf(name, request)]);
   const { audience } = conversationOf(request);
-  return JSON.stringify([...agent, audience?.holder ?? audience?.history]);
+  return JSON.stringify([...agent, audience.holder ?? audience.history]);
 }
 
 /** The one way to an agent's memory for the action node and the admin routes. */

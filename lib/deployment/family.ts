@@ -19,6 +19,11 @@ export function distinctFamilyOf(agent: AgentHandle): AgentHandle[] {
   );
 }
 
+/** Whether the agent's memory is used in groups: by this node, by another of its id, or as a sub-agent. */
+export function servesGroups(agent: AgentHandle): boolean {
+  return [...agent.neighbours()].some((other) => other.settings.usesGroups && familyOf(other).includes(agent));
+}
+
 /** Where the memory of a sub-agent that is not running lies is unknown, so nobody may be told that all was covered. */
 export function checkFamilyRuns(agent: AgentHandle, consequence: string): void {
   const absent = familyOf(agent).flatMap((member) =>

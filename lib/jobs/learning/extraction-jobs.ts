@@ -1,5 +1,6 @@
 import type { AgentHandle } from '../../agent/agent-handle';
 import type { Caller } from '../../common/ids';
+import { servesGroups } from '../../deployment/family';
 import { distinctGraphs, writableOwners } from '../../deployment/graph-access';
 import { AGENT_WIDE } from '../../memory/audience';
 import { conversationIn } from '../../memory/memory-ref';
@@ -7,7 +8,6 @@ import type { NewJob } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
 import type { ExtractionJob } from './extract';
 import { cutTurn, type ExtractionTurn } from './extraction-turn';
-import { servesGroups } from './serves-groups';
 import { vocabularyOf } from './vocabulary';
 
 export function extractionJobs(

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { action, agent, exposed, memory, tool } = require('#harness/http-flows');
-const { extracting, linksOf } = require('#support/graph-helpers');
+const { extracting, linksOf, teach } = require('#support/graph-helpers');
 const { call } = require('#support/tool-helpers');
 const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
@@ -178,5 +178,32 @@ describe('groups', () => {
     assert.deepEqual(await orderFor(members[19]), order);
     const events = await rig.act('events.list', { method: 'agent.request', limit: 100 }, inGroup(members[0]));
     assert.equal(events.length, 42);
+  });
+
+  it('are refused by the graph actions too, where only the action node names them', async () => {
+    await rig.reset({ action: GROUPS });
+    const payload = { name: 'Oven', entities: [{ name: 'Oven' }] };
+    for (const name of ['graph.merge', 'graph.get', 'graph.delete'])
+      assertError(
+        await rig.post('/memory', { action: name, payload, ...inGroup(ann) }),
+        'invalid-config',
+        /User scope/,
+      );
+  });
+
+  it('have no wishes but those of a member', async () => {
+    await start();
+    const payload = { notes: [{ kind: 'wish', text: 'Wants short answers' }] };
+    const reply = await rig.post('/memory', { action: 'graph.merge', payload, groupId: 'family' });
+    assertError(reply, 'invalid-input', /msg.userId to the member/);
+  });
+
+  it('get nothing private through a node of the same agent id that has one graph for everyone', async () => {
+    const twin = agent('twin', { agentId: 'agent', persistentMemoryEnabled: true, graphScope: 'agent' });
+    await start({ agent: { persistentMemoryEnabled: true }, nodes: [twin, exposed('/twin', 'twin')] });
+    rig.server.script(extracting());
+    await teach(rig, 'I like Telescopes.', ann, '/twin');
+    await rig.say('Who likes what?', inGroup(bob));
+    assert.doesNotMatch(prompt(), /Telescopes/);
   });
 });
