@@ -1,4 +1,3 @@
-import type { Caller } from '../../../common/ids';
 import type { JsonObject } from '../../../common/json';
 import { resolveShares } from '../../../deployment/sharing';
 import { askGraphs } from '../../../graph/query/ask-graphs';
@@ -6,6 +5,7 @@ import { DIRECTIONS, type GraphAnswer, MAX_DEPTH, parseGraphQuery } from '../../
 import { dayOf } from '../../../graph/model/when';
 import type { ListedEntity } from '../../../graph/view/read-graph';
 import { type AgentHandle, conversationWith } from '../../agent-handle';
+import type { TurnContext } from '../offered-tool';
 import type { MemoryTool } from './memory-tool';
 
 /** A larger page is halved, so that the model gets whole JSON and the offset of the rest. */
@@ -41,16 +41,9 @@ function briefly({ total, entities, relationships, notes, subjects }: GraphAnswe
   };
 }
 
-/** What `memory_graph` answers, in a turn or over MCP. It throws `invalid-input` for a bad query. */
-export async function graphToolAnswer(
-  agent: AgentHandle,
-  input: unknown,
-  {
-    caller,
-    userName,
-    warn = (message) => agent.warn(message),
-  }: { caller: Caller; userName?: string | null; warn?: (message: string) => void },
-): Promise<JsonObject> {
+async function answerOf(agent: AgentHandle, input: JsonObject, { journal }: TurnContext): Promise<JsonObject> {
+  const { caller, userName } = journal.state;
+  const warn = (message: string): void => journal.warn(message);
   const own = agent.settings.graphEnabled ? conversationWith(agent, caller) : null;
   for (let query = parseGraphQuery(input, 'input'); ;) {
     const answer = await askGraphs(agent, query, { caller, userName, own, forModel: true, warn });
@@ -94,10 +87,9 @@ export const graphTool: MemoryTool<JsonObject> = {
   isOffered: (agent) =>
     agent.settings.graphTool &&
     (agent.settings.graphEnabled || resolveShares(agent.neighbours(), agent.placement, false).grants.length > 0),
-  async run(agent, input, { journal }) {
-    const { caller, userName } = journal.state;
-    const answer = await graphToolAnswer(agent, input, { caller, userName, warn: (message) => journal.warn(message) });
-    journal.add({ method: 'memory.read', content: { query: JSON.stringify(input), found: Number(answer.total) } });
+  async run(agent, input, turn) {
+    const answer = await answerOf(agent, input, turn);
+    turn.journal.add({ method: 'memory.read', content: { query: JSON.stringify(input), found: Number(answer.total) } });
     return answer;
   },
 };

@@ -27,7 +27,11 @@ describe('a prompt that is too long', () => {
     });
     assert.match((await rig.say('Dump')).agent.warnings.join(), /part of it was left out/);
     assert.match(rig.heard.at(-1), /^x+\n\[cut: /);
-    assertError(await rig.send('y'.repeat(30_000)), 'model-error', /context length is exceeded/);
+    assertError(
+      await rig.send('y'.repeat(30_000)),
+      'model-error',
+      /context length is exceeded.*Lower the prompt limit/,
+    );
     assert.match((await rig.say('one')).agent.warnings.join(), /older history was left out|the end of a tool's result/);
     await rig.say('two');
     assert.deepEqual(rig.heard.slice(-3), ['one', 'ok', 'two']);
