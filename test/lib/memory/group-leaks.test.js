@@ -10,7 +10,15 @@ const USERS = ['ann', 'bob', '7'];
 // One has the id of a user.
 const GROUP_IDS = ['-100123', '7', 'work'];
 const GROUPS = { groupId: 'groupId', groupIdType: 'msg', groups: 'groups', groupsType: 'msg' };
-const REMEMBERS = { persistentMemoryEnabled: true, recallEnabled: true, graphTool: true, contextSize: 2 };
+const REMEMBERS = {
+  persistentMemoryEnabled: true,
+  recallEnabled: true,
+  graphTool: true,
+  tracePrompts: true,
+  contextSize: 2,
+};
+
+const BLOCK = /<(?!context>)(\w+)>([^]*?)<\/\1>/g;
 
 const step = fc.record({
   userId: fc.constantFrom(...USERS),
@@ -75,11 +83,22 @@ describe('what is said in private and in groups', () => {
   useAgent((started) => (rig = started));
 
   function deploy({ context, graphScope, permission, peerScope }) {
+    const promptCache = context === 'lastn';
     const shareWith = (peerCanvasNodeId) => [{ peerCanvasNodeId, permission, documents: true }];
     const stores = { storage: 'storage', facts: 'peer_facts', events: 'peer_events' };
     return rig.reset({
       memory: { scope: 'user', embeddingModel: 'embedder' },
-      agent: { ...REMEMBERS, ...GROUPS, context, graphScope, subAgents: ['helper'], memoryShares: shareWith('peer') },
+      model: { promptCache },
+      agent: {
+        ...REMEMBERS,
+        ...GROUPS,
+        context,
+        graphScope,
+        // A smaller window holds no memory from turn to turn.
+        ...(promptCache && { contextSize: 4 }),
+        subAgents: ['helper'],
+        memoryShares: shareWith('peer'),
+      },
       // A user's document can only be learnt into a graph of that user's.
       action: { ...GROUPS, learn: graphScope === 'auto' },
       nodes: [
@@ -127,7 +146,8 @@ describe('what is said in private and in groups', () => {
           (seen) => !mayRead(reader, seen, steps),
         );
         assert.deepEqual(leaked, [], `Step ${index}`);
-        for (const [, tag, text] of requests.flatMap(({ system }) => [...system.matchAll(/<(\w+)>([^]*?)<\/\1>/g)])) {
+        const blocks = requests.flatMap(({ system, lastUser }) => [...(system + lastUser).matchAll(BLOCK)]);
+        for (const [, tag, text] of blocks) {
           if (markersIn(text).some((seen) => stepOf(seen, steps).userId !== reader.userId)) seenOfOthers.add(tag);
         }
       }
