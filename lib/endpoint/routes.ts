@@ -13,7 +13,7 @@ export interface Offer {
 
 export interface Route {
   protocol: 'openai' | 'mcp';
-  /** Without it, the route answers every method itself. */
+  /** Without it, any. */
   method?: 'GET' | 'POST';
   serve(visit: Visit): Promise<void> | void;
 }
@@ -50,6 +50,8 @@ export function routeAt(path: string, { chat, mcp: access }: Offer): Route | und
   if (access === 'off') return switchedOff('mcp', 'MCP');
   return {
     protocol: 'mcp',
+    // It keeps no sessions and sends no events, which is what the other methods are for.
+    method: 'POST',
     async serve({ holder, ...visit }) {
       const identity = identify(visit.agent, holder, visit.request.headers, undefined);
       const { serveMemory } = await import('../mcp/serve-memory.js');

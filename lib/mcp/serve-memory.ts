@@ -18,13 +18,13 @@ import { LIMITS } from '../common/limits';
 import { cutWithMarker, headOf } from '../common/text';
 import { holderOf } from '../memory/audience';
 import { IDENTITY } from './identity';
-import { type ServedTool, servedTools, type Visit } from './served-tools';
+import { type ServedTool, servedTools, type Asker } from './served-tools';
 
-export interface MemoryRequest extends Visit {
+export interface MemoryRequest extends Asker {
   access: 'read' | 'write';
   request: IncomingMessage;
   response: ServerResponse;
-  /** The JSON of a POST, which has been read already. */
+  /** The request's JSON, which has been read already. */
   body: unknown;
 }
 
@@ -40,7 +40,7 @@ function answer(text: string, isError = false): CallToolResult {
 }
 
 /** What the model that called could mend is a result, as the protocol asks; only an unknown tool is an error. */
-async function callTool(tools: ServedTool[], visit: Visit, { params }: CallToolRequest): Promise<CallToolResult> {
+async function callTool(tools: ServedTool[], asker: Asker, { params }: CallToolRequest): Promise<CallToolResult> {
   const tool = tools.find(({ name }) => name === params.name);
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ');
@@ -52,12 +52,12 @@ async function callTool(tools: ServedTool[], visit: Visit, { params }: CallToolR
   try {
     const checked = checkArguments(tool, toJson('The arguments', params.arguments ?? {}));
     if ('error' in checked) return answer(checked.error, true);
-    holderOf(admittedConversation(visit.agent, visit.caller).audience);
-    const result = await tool.run(visit, checked.input as never);
+    holderOf(admittedConversation(asker.agent, asker.caller).audience);
+    const result = await tool.run(asker, checked.input as never);
     return answer(typeof result === 'string' ? result : JSON.stringify(result));
   } catch (thrown) {
     const error = toAgentError(thrown);
-    if (error instanceof InternalError) visit.agent.warn(error.stack ?? error.message);
+    if (error instanceof InternalError) asker.agent.warn(error.stack ?? error.message);
     const needsUser = error.code === 'user-required';
     return answer(
       needsUser ? "This memory is kept for each user. Use a user's key, or send X-User-Id." : error.message,
@@ -67,13 +67,8 @@ async function callTool(tools: ServedTool[], visit: Visit, { params }: CallToolR
 }
 
 /** Answers one request to `<path>/mcp`. It keeps no session, so every request stands on its own key. */
-export async function serveMemory({ access, request, response, body, ...visit }: MemoryRequest): Promise<void> {
-  if (request.method !== 'POST') {
-    const error = { code: -32_000, message: 'Use POST. This server has no sessions and sends no events.' };
-    response.writeHead(405, { allow: 'POST', 'content-type': 'application/json' });
-    return void response.end(JSON.stringify({ jsonrpc: '2.0', id: null, error }));
-  }
-  const tools = servedTools(visit.agent, access);
+export async function serveMemory({ access, request, response, body, ...asker }: MemoryRequest): Promise<void> {
+  const tools = servedTools(asker.agent, access);
   const server = new Server(IDENTITY, OPTIONS);
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map(({ name, description, parameters, annotations }) => ({
@@ -83,7 +78,7 @@ export async function serveMemory({ access, request, response, body, ...visit }:
       inputSchema: { ...parameters.schema, type: 'object' as const },
     })),
   }));
-  server.setRequestHandler(CallToolRequestSchema, (call) => callTool(tools, visit, call));
+  server.setRequestHandler(CallToolRequestSchema, (call) => callTool(tools, asker, call));
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
   const closed = new Promise((resolve) => response.once('close', resolve)).then(() => server.close());
   await server.connect(transport);

@@ -15,7 +15,7 @@ import { resolveShares } from '../deployment/sharing';
 import { isHiddenKey } from '../memory/facts/fact-rules';
 
 /** Whose memory a request reaches. It comes from the key, and no tool has an argument that could change it. */
-export interface Visit {
+export interface Asker {
   agent: AgentHandle;
   caller: Caller;
   userName: string | null;
@@ -28,7 +28,7 @@ export interface ServedTool {
   parameters: UserSchema;
   annotations: ToolAnnotations;
   isOffered(agent: AgentHandle): boolean;
-  run(visit: Visit, input: never): Promise<Json>;
+  run(asker: Asker, input: never): Promise<Json>;
 }
 
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -39,7 +39,7 @@ function schemaOf({ name, properties, required }: Pick<MemoryTool, 'name' | 'pro
 }
 
 /** What a tool that only reads uses of a turn. There is no turn here, so it leaves no trace. */
-function outsideTurn({ agent, caller, userName, signal }: Visit): TurnContext {
+function outsideTurn({ agent, caller, userName, signal }: Asker): TurnContext {
   const journal = { state: { caller, userName }, add: () => {}, warn: (message: string) => agent.warn(message) };
   return { journal, signal, visibleRunIds: [], heldSessions: [] } as unknown as TurnContext;
 }
@@ -51,12 +51,12 @@ function reading(tool: MemoryTool, changes: Partial<ServedTool> = {}): ServedToo
     parameters: schemaOf(tool),
     annotations: READS,
     isOffered: () => true,
-    run: (visit, input) => tool.run(visit.agent, input, outsideTurn(visit)),
+    run: (asker, input) => tool.run(asker.agent, input, outsideTurn(asker)),
     ...changes,
   };
 }
 
-function act(action: string, { agent, caller }: Visit, payload: JsonObject): Promise<unknown> {
+function act(action: string, { agent, caller }: Asker, payload: JsonObject): Promise<unknown> {
   return runAction(action, { agent, payload, learn: true, caller: () => caller, givenIds: () => caller });
 }
 
@@ -66,10 +66,10 @@ const write: ServedTool = {
   parameters: schemaOf(writeTool),
   annotations: { ...WRITES, idempotentHint: true },
   isOffered: () => true,
-  async run(visit, fact: JsonObject & { key: string }) {
+  async run(asker, fact: JsonObject & { key: string }) {
     if (isHiddenKey(fact.key))
       throw new AgentError('invalid-input', 'Keys that start with "__" are reserved. Use another key.');
-    await act('facts.set', visit, fact);
+    await act('facts.set', asker, fact);
     return `Stored "${fact.key}".`;
   },
 };
@@ -81,8 +81,8 @@ const add: ServedTool = {
   parameters: schemaOf({ name: 'memory_add', properties: { text: { type: 'string' } }, required: ['text'] }),
   annotations: { ...WRITES, destructiveHint: false },
   isOffered: () => true,
-  async run(visit, { text }: { text: string }) {
-    await act('messages.add', visit, { role: 'user', text, name: visit.userName });
+  async run(asker, { text }: { text: string }) {
+    await act('messages.add', asker, { role: 'user', text, name: asker.userName });
     return 'Stored.';
   },
 };

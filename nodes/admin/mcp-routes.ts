@@ -1,14 +1,7 @@
 import { readMcpDraft } from '../agent-mcp/mcp-draft';
 import { isStdioAllowed } from '../agent-mcp/mcp-settings';
-import type { Route, RouteCall } from './route';
-
-/** Whoever may start a program here could deploy one too. If not, Node-RED has answered the request. */
-function mayDeploy({ RED, request, response }: RouteCall): Promise<boolean> {
-  return new Promise((resolve) => {
-    response.once('close', () => resolve(false));
-    void RED.auth.needsPermission('flows.write')(request, response, (error?: unknown) => resolve(!error));
-  });
-}
+import { mayDeploy } from '../common/may-deploy';
+import type { Route } from './route';
 
 /** For the dialog of an MCP server. Listing names a host, so it needs `write`, and posts, to keep tokens out of logs. */
 export const MCP_ROUTES: Route[] = [
@@ -26,6 +19,7 @@ export const MCP_ROUTES: Route[] = [
       const settings = readMcpDraft(call.RED, call.request.body);
       const left = new AbortController();
       call.response.once('close', () => left.abort());
+      // Whoever may start a program here could deploy one too.
       if (settings.address.transport === 'stdio' && !(await mayDeploy(call))) return undefined;
       const { previewTools } = await import('../../lib/mcp/client/preview-tools.js');
       return previewTools(settings, left.signal);

@@ -16,7 +16,7 @@ const keyUpdates = new Set<() => void>();
 function followKeys(RED: NodeAPI, node: Node, endpoint: Endpoint): void {
   let current: unknown = null;
   function update(): void {
-    const { keys: credential } = (RED.nodes.getCredentials(node.id) ?? {}) as { keys?: unknown };
+    const { keys: credential } = (RED.nodes.getCredentials(placementOf(node).canvasId) ?? {}) as { keys?: unknown };
     if (credential === current) return;
     current = credential;
     endpoint.setKeys(new Keys([]));

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { signatureOf } from '../../memory/documents/read/file-signature';
 import { type Attachment, unusable } from './attachment';
 
 /** What every provider takes. */
@@ -17,10 +18,7 @@ function mayBeText({ bytes }: Attachment): boolean {
 /** What the bytes are. Whatever is no image, sound or film is left to the reader of documents. */
 export async function mediaOf(attachment: Attachment): Promise<Media> {
   const { bytes, contentType, filename } = attachment;
-  const { fileTypeFromBuffer } = require('file-type') as typeof import('file-type', {
-    with: { 'resolution-mode': 'import' },
-  });
-  const found = mayBeText(attachment) ? undefined : await fileTypeFromBuffer(bytes).catch(() => undefined);
+  const found = mayBeText(attachment) ? undefined : await signatureOf(bytes).catch(() => undefined);
   const claimed = /^(image|audio)\//i.exec(contentType ?? '')?.[1]?.toLowerCase();
   if (!found) {
     if (claimed === 'image') throw unusable(attachment, 'is not a PNG, JPEG, GIF or WebP image. Convert it to one.');

@@ -1,9 +1,10 @@
-import { isArrayBuffer, isUint8Array } from 'node:util/types';
+import { isMap } from 'node:util/types';
 import { AgentError } from '../../common/agent-error';
 import { headerText } from '../../common/header-text';
 import { isRecord } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
 import { headOf } from '../../common/text';
+import { bytesIn } from '../../memory/documents/read/bytes-in';
 import type { Attachment } from './attachment';
 
 const DATA_URL = /^data:([^,]{0,200}),/i;
@@ -32,13 +33,6 @@ function textIn(...values: unknown[]): string | null {
 export function fileNameOf(value: unknown): string | null {
   const name = textIn(value)?.split(/[/\\]/).at(-1) ?? '';
   return headOf(name.replace(/[\s\p{Cc}]+/gu, ' ').trim(), LIMITS.nameChars) || null;
-}
-
-export function bytesIn(value: unknown): Buffer | null {
-  if (isUint8Array(value)) return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
-  if (isArrayBuffer(value)) return Buffer.from(value);
-  // A Buffer that has been through JSON.
-  return isRecord(value) && value.type === 'Buffer' && Array.isArray(value.data) ? Buffer.from(value.data) : null;
 }
 
 function fromBase64(what: string, text: string): Buffer {
@@ -70,7 +64,11 @@ function fromContent(what: string, content: unknown, given: Omit<Attachment, 'by
     return { ...given, bytes: fromBase64(what, content) };
   if (!filename && !contentType) throw invalid(what, `is text, and no file. Send ${SHAPES}.`);
   // The text is decoded already, whatever its charset was.
-  return { ...given, bytes: Buffer.from(content), contentType: contentType?.split(';')[0] ?? null };
+  return {
+    ...given,
+    bytes: Buffer.from(content),
+    contentType: `${contentType?.split(';')[0] ?? 'text/plain'}; charset=utf-8`,
+  };
 }
 
 /** The file in a content part of OpenAI's Chat Completions or Responses, if the value is one. */
@@ -84,6 +82,13 @@ export function fileInPart(
   const file = type === 'input_file' ? part : type === 'file' && part.file;
   if (!isRecord(file) || !(file.file_data ?? file.file_url ?? file.file_id)) return null;
   return { content: file.file_data ?? file.file_url, filename: file.filename };
+}
+
+/** The e-mail node leaves a text file's bytes as they were sent, and their charset among the part's headers. */
+function withMailCharset(contentType: string | null, headers: unknown): string | null {
+  const header: unknown = isMap(headers) && headers.get('content-type');
+  const charset = isRecord(header) && isRecord(header.params) && textIn(header.params.charset);
+  return contentType && charset ? `${contentType}; charset=${charset}` : contentType;
 }
 
 function fromRecord(what: string, value: Record<string, unknown>): Attachment {
@@ -102,7 +107,7 @@ function fromRecord(what: string, value: Record<string, unknown>): Attachment {
   const uploaded = textIn(value.originalname);
   const given = {
     filename: fileNameOf(textIn(value.filename, value.fileName, value.name, uploaded && headerText(uploaded))),
-    contentType: textIn(value.contentType, value.mimetype, value.mimeType),
+    contentType: withMailCharset(textIn(value.contentType, value.mimetype, value.mimeType), value.headers),
   };
   return fromContent(what, content, given, value.encoding);
 }

@@ -1,25 +1,17 @@
 import { pipeline, Readable } from 'node:stream';
-import { CsvError, type Info, type Options, parse } from 'csv-parse';
+import { CsvError, type Info, parse } from 'csv-parse';
 import { parse as parseText } from 'csv-parse/sync';
 import { formatCount } from '../../common/limits';
 import { headOf } from '../../common/text';
+import { DELIMITERS, LENIENT_CSV } from '../../memory/documents/read/csv-dialect';
 import type { ForeignRecord, RecordReader } from './foreign-record';
 import { refusal, textsOf } from './text-file';
 
 const ENDS = ['source', 'type', 'target'];
 /** Columns that `graph.merge` knows, by their names in small letters with nothing between the words. */
 const FIELDS = new Map([...ENDS, 'key', 'validFrom', 'validTo'].map((name) => [name.toLowerCase(), name]));
-const DELIMITERS = [',', ';', '\t', '|'];
 /** A title may stand above the header. */
 const HEADER_WITHIN = 20;
-const OPTIONS: Options = {
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_column_count: true,
-  relax_quotes: true,
-  skip_empty_lines: true,
-  skip_records_with_empty_values: true,
-  ltrim: true,
-};
 
 const fieldOf = (column: string): string | undefined => FIELDS.get(column.toLowerCase().replace(/[\s_-]/g, ''));
 const isHeader = (row: string[]): boolean => ENDS.every((end) => row.some((cell) => fieldOf(cell) === end));
@@ -27,7 +19,7 @@ const isHeader = (row: string[]): boolean => ENDS.every((end) => row.some((cell)
 /** The one that makes a header of a row near the top. Undefined if none does. */
 export function csvDelimiterOf(head: string): string | undefined {
   return DELIMITERS.find((delimiter) =>
-    parseText(head, { ...OPTIONS, delimiter, to: HEADER_WITHIN, skip_records_with_error: true }).some(isHeader),
+    parseText(head, { ...LENIENT_CSV, delimiter, to: HEADER_WITHIN, skip_records_with_error: true }).some(isHeader),
   );
 }
 
@@ -41,7 +33,7 @@ function checkHeader(columns: string[]): string[] {
 /** Each row below the header, as `{ columns, cells }`. One above it has no columns. */
 export async function* csvRecords(file: string, delimiter: string): AsyncGenerator<ForeignRecord> {
   // A fault in reading ends the parser too, and so reaches the loop.
-  const rows = pipeline(Readable.from(textsOf(file)), parse({ ...OPTIONS, delimiter, info: true }), () => {});
+  const rows = pipeline(Readable.from(textsOf(file)), parse({ ...LENIENT_CSV, delimiter, info: true }), () => {});
   let columns: string[] | undefined;
   let hasRows = false;
   try {

@@ -2,6 +2,7 @@ import { AgentError } from '../../common/agent-error';
 import { parseId } from '../../common/ids';
 import { validator } from '../../common/validator';
 import type { GivenDocument } from './change-documents';
+import { bytesIn } from './read/bytes-in';
 
 const checkFields = validator<{ name: unknown; content: unknown; type?: string | null; url?: string | null }>({
   type: 'object',
@@ -22,24 +23,21 @@ export function parseDocumentName(what: string, value: unknown): string {
   throw new AgentError('invalid-input', `${what} is missing. A document needs a name, such as "manual.pdf".`);
 }
 
-/** A Buffer that has been through JSON is taken as the Buffer that it was. */
-function contentOf(value: unknown): GivenDocument['content'] | undefined {
-  if (typeof value === 'string' || ArrayBuffer.isView(value)) return value as string | Uint8Array;
-  const { type, data } = (value ?? {}) as { type?: unknown; data?: unknown };
-  return type === 'Buffer' && Array.isArray(data) ? Buffer.from(data) : undefined;
+function contentOf(value: unknown): GivenDocument['content'] | null {
+  return typeof value === 'string' ? value : bytesIn(value);
 }
 
 function parseDocument(value: unknown, place: string): GivenDocument {
   const fields = checkFields(value, place);
   const content = contentOf(fields.content);
-  if (content === undefined) throw new AgentError('invalid-input', `${place}.content must be a Buffer or text.`);
+  if (content === null) throw new AgentError('invalid-input', `${place}.content must be a Buffer or text.`);
   return { ...fields, name: parseDocumentName(`${place}.name`, fields.name), content };
 }
 
 /** The payload of `documents.add`: a document, a list of them, or a file's content with its name beside it. */
 export function parseDocuments(payload: unknown, filename: unknown): GivenDocument[] {
   const content = contentOf(payload);
-  if (content !== undefined) return [{ name: parseDocumentName('msg.filename', filename), content }];
+  if (content !== null) return [{ name: parseDocumentName('msg.filename', filename), content }];
   if (!Array.isArray(payload)) return [parseDocument(payload, 'payload')];
   const documents = payload.map((value, index) => parseDocument(value, `payload[${index}]`));
   const names = new Set<string>();

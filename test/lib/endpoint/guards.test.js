@@ -225,6 +225,12 @@ describe("the endpoint's guards", () => {
     assert.deepEqual(handlers(), before);
   });
 
+  it('has its keys inside a subflow too', async () => {
+    const subflow = { id: 'part', type: 'subflow', name: 'Part', in: [], out: [] };
+    await reset({ endpoint: { z: 'part' }, nodes: [subflow, { id: 'instance', type: 'subflow:part' }] });
+    assert.deepEqual([await statusOf('/ai/v1/models'), await statusOf('/ai/v1/models', 'wrong-key')], [200, 401]);
+  });
+
   it('names a path that is taken or not plain, and shows keys to the dialog alone', async () => {
     const other = (id, path) => ({ id, type: 'agent-endpoint', agent: 'agent', path });
     await reset({ nodes: [other('twin', '/ai/'), other('pattern', '/ai/:user')] });

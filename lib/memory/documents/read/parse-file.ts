@@ -2,6 +2,7 @@ import { AgentError, messageOf } from '../../../common/agent-error';
 import { LIMITS } from '../../../common/limits';
 import { maskDeep } from '../../../common/secrets';
 import { claimedType, type DocumentFile, type DocumentType, extensionOf, type ReadDocument } from './document-types';
+import { signatureOf } from './file-signature';
 import { Outline } from './outline';
 import { readText } from './read-text';
 import { encrypted, tooMuchText, unknownType, unreadable } from './refusals';
@@ -28,10 +29,7 @@ async function typeOf(file: DocumentFile): Promise<DocumentType> {
     if (type && claimed === null) throw unknownType(name, type);
     throw unreadable(name, 'was given as text, which spoils a PDF or Word file. Pass it as a Buffer.');
   }
-  const { fileTypeFromBuffer } = require('file-type') as typeof import('file-type', {
-    with: { 'resolution-mode': 'import' },
-  });
-  const found = await fileTypeFromBuffer(content);
+  const found = await signatureOf(content);
   if (found?.ext === 'pdf' || found?.ext === 'docx') return found.ext;
   if (found?.ext === 'cfb' && bufferOf(content).includes(ENCRYPTED_PART)) throw encrypted(name);
   if (found?.ext === 'cfb') throw unknownType(name, 'an old Office format, such as .doc');
@@ -61,6 +59,11 @@ async function decode({ name, content, type }: DocumentFile, isHtml: boolean): P
   }
 }
 
+/** A text may have a stray NUL, as exports and logs do. */
+function isBinary(text: string): boolean {
+  return text.replaceAll('\0', '').length < text.length * 0.9;
+}
+
 async function tell(
   file: DocumentFile,
   type: DocumentType,
@@ -71,7 +74,7 @@ async function tell(
   if (type === 'pdf') return (await import('./read-pdf.js')).readPdf(name, bufferOf(content), outline, onPage);
   if (type === 'docx') return (await import('./read-word.js')).readWord(name, bufferOf(content), outline);
   const text = await decode(file, type === 'html');
-  if (text.includes('\0')) throw unknownType(name, 'binary data, or UTF-16 with no byte order mark');
+  if (isBinary(text)) throw unknownType(name, 'binary data, or UTF-16 with no byte order mark');
   if (type === 'html') return (await import('./read-html.js')).readHtml(text, outline);
   if (text.length > LIMITS.documentChars) throw tooMuchText(name);
   if (type === 'csv') return (await import('./read-csv.js')).readCsv(name, text, outline);

@@ -59,7 +59,9 @@ export function tellPages(pages: Line[][], bodySize: number, outline: Outline): 
     const fullWidth = lines.map(widthOf).sort((a, b) => b - a)[Math.floor(lines.length / 4)] ?? 0;
     for (let start = 0; start < lines.length;) {
       const first = lines[start] as Line;
-      const grid = isHeading(first) ? [] : gridAt(lines, start);
+      const columns = gridAt(lines, start);
+      // A table may be set larger than the body, but a heading is larger than what follows it.
+      const grid = isHeading(first) && columns.some(({ size }) => size !== first.size) ? [] : columns;
       let end = start + Math.max(grid.length, 1);
       if (grid.length > 0) tellGrid(grid);
       else {

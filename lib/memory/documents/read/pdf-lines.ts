@@ -1,3 +1,5 @@
+import { asWritten, isLooseVowel } from './pdf-glyphs';
+
 /** A run of text as the PDF draws it. `y` grows downwards. */
 export interface Run {
   text: string;
@@ -84,14 +86,14 @@ function lineOf(runs: Run[]): Line {
     } else cells.push({ text: run.text, left: run.x, right: run.x + run.width });
     previous = run;
   }
-  for (const cell of cells) cell.text = cell.text.replace(LEADER, ' ').trim();
+  for (const cell of cells) cell.text = asWritten(cell.text.replace(LEADER, ' ').trim(), isFromRight);
   return { cells, size, y: runs.find((run) => run.size === size)?.y ?? 0 };
 }
 
 /** In the order in which they are drawn, which nearly always follows the columns. */
 export function linesOf(runs: Run[]): Line[] {
   const lines: Run[][] = [];
-  for (const run of runs) {
+  for (const run of runs.filter(({ text }) => !isLooseVowel(text))) {
     const line = lines.at(-1);
     const first = line?.[0];
     if (first && Math.abs(run.y - first.y) < Math.max(run.size, first.size) * 0.6) line.push(run);

@@ -1,20 +1,12 @@
-import { type Options, parse } from 'csv-parse/sync';
+import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../../common/agent-error';
+import { DELIMITERS, LENIENT_CSV } from './csv-dialect';
 import type { Outline } from './outline';
 import { unreadable } from './refusals';
 
-const DELIMITERS = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS = 50;
 /** Excel's own way to name the delimiter. */
 const HINT = /^"?sep=(.)"?\r?\n/i;
-const OPTIONS: Options = {
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_column_count: true,
-  relax_quotes: true,
-  skip_empty_lines: true,
-  skip_records_with_empty_values: true,
-  ltrim: true,
-};
 
 /** The most frequent of the counts, the larger of two that tie, and how often it occurs. */
 function commonest(counts: number[]): { count: number; times: number } {
@@ -25,7 +17,7 @@ function commonest(counts: number[]): { count: number; times: number } {
 /** The one that gives the most rows the same number of cells. */
 function delimiterOf(text: string): string {
   const fits = DELIMITERS.map((delimiter) => {
-    const rows = parse(text, { ...OPTIONS, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
+    const rows = parse(text, { ...LENIENT_CSV, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
     const { times } = commonest(rows.map(({ length }) => length).filter((length) => length > 1));
     return { delimiter, times: times * 2 >= rows.length || times > 1 ? times : 0 };
   });
@@ -36,7 +28,7 @@ function rowsOf(name: string, source: string): string[][] {
   const hint = HINT.exec(source);
   const text = source.slice(hint?.[0].length ?? 0);
   try {
-    return parse(text, { ...OPTIONS, delimiter: hint?.[1] ?? delimiterOf(text) });
+    return parse(text, { ...LENIENT_CSV, delimiter: hint?.[1] ?? delimiterOf(text) });
   } catch (error) {
     throw unreadable(name, `is not valid CSV: ${messageOf(error)}.`);
   }
@@ -51,8 +43,10 @@ export function readCsv(name: string, source: string, outline: Outline): void {
   const rows = rowsOf(name, source);
   const filled = rows.slice(0, SAMPLE_ROWS).map((row) => filledIn(row).length);
   const usual = commonest(filled.filter((count) => count > 1)).count;
+  // The cell above the rows' labels is often left empty.
+  const corner = (at: number): number => (rows[at]?.[0]?.trim() || !rows[at + 1]?.[0]?.trim() ? 0 : 1);
   const start = Math.max(
-    filled.findIndex((count) => count > usual / 2),
+    filled.findIndex((count, at) => count + corner(at) > usual / 2),
     0,
   );
   const [title, ...notes] = rows.slice(0, start).map((row) => filledIn(row).join(' '));

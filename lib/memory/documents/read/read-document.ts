@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { join } from 'node:path';
 import { AgentError } from '../../../common/agent-error';
+import { waitAtMost } from '../../../common/wait-at-most';
 import { claimedType, type DocumentFile, type ReadDocument } from './document-types';
 import { type PageListener, parseFile } from './parse-file';
 import type { ParserCaps, ParserReport, ParserTask } from './parser-protocol';
@@ -65,7 +66,7 @@ export async function readDocument(given: DocumentFile, options: ReadOptions = {
   const isPlain = ['text', 'markdown'].includes(claimedType(file) ?? 'text');
   if (isPlain && typeof file.content === 'string' && bytes <= SHORT_TEXT_BYTES) return parseFile(file);
 
-  while (running.size >= PARSERS) await Promise.race(running);
+  while (running.size >= PARSERS) await waitAtMost(CAPS.seconds * 1000, Promise.race(running), options.signal);
   options.signal?.throwIfAborted();
   const reading = parseApart({ file, caps: { ...CAPS, ...options.caps } }, options);
   const ended: Promise<unknown> = reading.catch(() => {}).then(() => running.delete(ended));

@@ -2,6 +2,7 @@ import { getDocumentProxy } from 'unpdf';
 import { formatCount, LIMITS } from '../../../common/limits';
 import type { Outline } from './outline';
 import { characterMaps, MAPS_REMEDY } from './pdf-character-maps';
+import { unnamedGlyphs } from './pdf-glyphs';
 import { tellPages } from './pdf-layout';
 import { linesOf, type Run, textOf, usualSize } from './pdf-lines';
 import { type Page, withoutRunningLines } from './pdf-margins';
@@ -10,6 +11,8 @@ import { encrypted, tooMuchText, unreadable } from './refusals';
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 const LISTED_PAGES = 10;
+/** Of all characters. Bullets and the signs in formulas often have no letter either. */
+const NOTEWORTHY_LOSS = 0.02;
 
 async function open(name: string, bytes: Uint8Array, maps: object): Promise<Pdf> {
   try {
@@ -33,6 +36,20 @@ async function readPage(pdf: Pdf, number: number): Promise<Page> {
   return { height: viewport.height, lines: linesOf(runs) };
 }
 
+function blankPagesIn(pages: Page[]): string | undefined {
+  const blank = pages.flatMap(({ lines }, index) => (lines.length === 0 ? [index + 1] : []));
+  // A cover is often a picture.
+  if (!blank.some((page) => page > 1 || pages.length < LISTED_PAGES)) return undefined;
+  const listed = blank.slice(0, LISTED_PAGES).join(', ') + (blank.length > LISTED_PAGES ? ', …' : '');
+  return `has no text on ${formatCount(blank.length)} of its ${formatCount(pages.length)} pages (${listed}). If they are scans, run text recognition (OCR) on it.`;
+}
+
+function lostLettersIn(text: string): string | undefined {
+  const share = unnamedGlyphs(text) / text.length;
+  if (share < NOTEWORTHY_LOSS) return undefined;
+  return `does not say which letters ${Math.round(share * 100)}% of its shapes stand for, so they are missing from its text. Use the file that it was made from, or run text recognition (OCR) on it.`;
+}
+
 export async function readPdf(
   name: string,
   bytes: Uint8Array,
@@ -53,14 +70,11 @@ export async function readPdf(
     onPage(pages.push(page), pdf.numPages);
   }
   if (lacksMaps) throw unreadable(name, MAPS_REMEDY);
-  const blank = pages.flatMap(({ lines }, index) => (lines.length === 0 ? [index + 1] : []));
-  if (blank.length === pages.length)
+  if (pages.every(({ lines }) => lines.length === 0))
     throw unreadable(name, 'has no text, as is usual for a scan. Run text recognition (OCR) on it first.');
-  const bodySize = usualSize(pages.flatMap(({ lines }) => lines.map((line) => ({ ...line, text: textOf(line) }))));
+  const texts = pages.flatMap(({ lines }) => lines.map((line) => ({ size: line.size, text: textOf(line) })));
+  const bodySize = usualSize(texts);
   tellPages(withoutRunningLines(pages, bodySize), bodySize, outline);
-  const listed = blank.slice(0, LISTED_PAGES).join(', ') + (blank.length > LISTED_PAGES ? ', …' : '');
-  const warning = `"${name}" has no text on ${formatCount(blank.length)} of its ${formatCount(pages.length)} pages (${listed}). If they are scans, run text recognition (OCR) on it.`;
-  // A cover is often a picture.
-  const isNoteworthy = blank.some((page) => page > 1 || pages.length < LISTED_PAGES);
-  return { pages: pages.length, warnings: isNoteworthy ? [warning] : [] };
+  const flaws = [blankPagesIn(pages), lostLettersIn(texts.map(({ text }) => text).join(''))];
+  return { pages: pages.length, warnings: flaws.flatMap((flaw) => (flaw ? `"${name}" ${flaw}` : [])) };
 }

@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { mediaOf } = require('#lib/agent/attachments/media-type');
 const { parseAttachments } = require('#lib/agent/attachments/parse-attachments');
 const { parseMessage } = require('#lib/agent/attachments/parse-message');
+const { parseFile } = require('#lib/memory/documents/read/parse-file');
 const { dataUrl, HEIC, imagePart, MP4, OPUS, PNG, WAV } = require('#support/media-files');
 
 const parse = (value) => parseAttachments('msg.attachments', value);
@@ -33,6 +34,18 @@ describe('the shapes of attachments', () => {
   it('takes text with a name as a file, and a data URL that is not base64', () => {
     assert.equal(String(parse({ content: 'Grüße', filename: 'a.txt' })[0].bytes), 'Grüße');
     assert.equal(String(parse('data:text/plain,Gr%C3%BC%C3%9Fe aus Köln')[0].bytes), 'Grüße aus Köln');
+  });
+
+  it("reads a mailed text in its part's charset, and a decoded page whatever charset it names", async () => {
+    const headers = new Map([['content-type', { value: 'text/plain', params: { charset: 'windows-1252' } }]]);
+    for (const value of [
+      { content: Buffer.from('Größe', 'latin1'), contentType: 'text/plain', filename: 'a.txt', headers },
+      { content: '<meta charset="iso-8859-1"><p>Größe', filename: 'a.html' },
+    ]) {
+      const [{ bytes, filename, contentType }] = parse(value);
+      const { sections } = await parseFile({ name: filename, content: bytes, type: contentType });
+      assert.equal(sections[0].text, 'Größe');
+    }
   });
 
   it('refuses a URL in every shape, and does not repeat it', () => {

@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { deflateSync } = require('node:zlib');
 const { pdfOf, wordOf } = require('#harness/document-files');
 const { parseFile } = require('#lib/memory/documents/read/parse-file');
+const { linesOf, textOf } = require('#lib/memory/documents/read/pdf-lines');
 const { readDocument, textOfDocument } = require('#lib/memory/documents/read/read-document');
 
 const sectionsOf = async (name, content, type) =>
@@ -65,6 +66,15 @@ describe('reading a document', () => {
     assert.deepEqual(await sectionsOf('a.csv', 'Torques;\n\nPart;Torque\nBolt;12,5\nNut;8'), [['Torques', ...TABLE]]);
   });
 
+  it('keeps the header of a CSV whose first cell is empty', async () => {
+    assert.deepEqual(await sectionsOf('a.csv', ',Torque\nBolt,12\nNut,8'), [[' | Torque', 'Bolt | 12\nNut | 8']]);
+  });
+
+  it('reads a text with a stray NUL, but none that is full of them', async () => {
+    assert.deepEqual(await sectionsOf('a.log', Buffer.from('The pump stopped.\0')), [['The pump stopped.']]);
+    await refuses(sectionsOf('a.txt', Buffer.from('The pump', 'utf16le')), /UTF-16 with no byte order mark/);
+  });
+
   it('decodes by a declared charset, and guesses none', async () => {
     const latin = Buffer.from('Größe', 'latin1');
     assert.deepEqual(await sectionsOf('a.txt', latin, 'text/plain; charset=windows-1252'), [['Größe']]);
@@ -124,6 +134,27 @@ describe('reading a document', () => {
       await refuses(sectionsOf('a.pdf', pdfOf([['l4lõ']], { font })), /npm install pdfjs-dist/);
     });
 
+    it('has a table where one is set larger than the body', async () => {
+      const rows = ['Part Torque', 'Bolt 12', 'Nut 8'].flatMap((row, at) => cells(200 + 20 * at, ...row.split(' ')));
+      const pdf = pdfOf([[prose('only', 1), ...rows.map((cell) => ({ ...cell, size: 13 }))]]);
+      assert.deepEqual((await sectionsOf('a.pdf', pdf))[1], [1, 'Part | Torque', 'Bolt | 12\nNut | 8']);
+    });
+
+    it('gives Arabic and Chinese as they were written, not as they were drawn', () => {
+      const run = (text, x, width = 5) => ({ text, x, width, y: 100, size: 10 });
+      const read = (runs) => linesOf(runs).map(textOf);
+      // As a browser prints them: a shape at a time from the left, with the vowel sign apart.
+      const shapes = [...'(\ufea1\ufee0\ufee3)'].map((shape, at) => run(shape, 5 * at));
+      assert.deepEqual(read([...shapes, run(' \u0651', 14, 0), run('ماء', 30, 15)]), ['ماء (ملح)']);
+      assert.deepEqual(read([run('GNU 编 译 系 统 和\u2f54泵 安装说明', 0, 200)]), ['GNU 编译系统和水泵 安装说明']);
+    });
+
+    it('warns if it does not say which letters its shapes are', async () => {
+      const font = '/Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [120 /uniFFFD] >>';
+      const { warnings } = await parseFile({ name: 'a.pdf', content: pdfOf([['Pxmp']], { font }) });
+      assert.match(warnings.join(), /which letters 25% of its shapes stand for/);
+    });
+
     it('names its pages that have no text', async () => {
       const { warnings } = await parseFile({ name: 'a.pdf', content: pdfOf([['One'], [], ['Three']]) });
       assert.match(warnings.join(), /no text on 1 of its 3 pages \(2\)/);
@@ -168,6 +199,16 @@ describe('reading a document', () => {
       const content = pdfOf([deflateSync(Buffer.alloc(120 * 2 ** 20, ' '), { level: 1 })]);
       const reading = readDocument({ name: 'big.pdf', content }, { caps: { megabytes: 160 } });
       await refuses(reading, /"big.pdf" needs more than 160 MB/, 'limit-exceeded');
+    });
+
+    it('stops waiting for a free parser with its signal', async () => {
+      const ended = [];
+      const others = [1, 2].map(() => readDocument(good).then(() => ended.push('other')));
+      const stop = new AbortController();
+      const waiting = readDocument(good, { signal: stop.signal }).catch(({ name }) => ended.push(name));
+      stop.abort();
+      await Promise.all([...others, waiting]);
+      assert.deepEqual(ended, ['AbortError', 'other', 'other']);
     });
 
     it('stops with its signal', async () => {
