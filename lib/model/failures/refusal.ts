@@ -12,18 +12,23 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 const OVERFLOW = anyOf(
   /context_length_exceeded|exceed_context_size|request_too_large/,
-  /(?:prompt|input|request|conversation)(?: \(\d+ tokens\))? (?:is |was )?too (?:long|large)/,
-  /exceed(?:s|ed)?\b.{0,40}\b(?:context (?:length|size|window|limit)|token limit)/,
+  /(?<!tool )(?:prompt|input|request|conversation)(?: \(\d+ tokens\))? (?:is |was )?too (?:long|large)/,
+  /exceed(?:s|ed)?\b.{0,40}\b(?:context (?:length|size|window|limit)|(?<!output |completion )token limit)/,
   /context (?:length|size|window).{0,20}\b(?:exceeded|is only|of only|too small)|context (?:the )?overflows/,
   /maximum (?:context|prompt|model) length|greater than the context length|too many (?:input )?tokens/,
   /input token count.{0,40}exceeds|reduce the length of the messages/,
+  /`inputs` tokens \+ `max_new_tokens` must be|range of input length/,
 );
 // Gemini words a limit for each minute as an exceeded quota, so "quota" alone does not count.
-const NO_CREDIT = /insufficient[_ ](?:quota|balance|credits?|funds)|credit balance|billing_(?:error|hard_limit)/i;
+const NO_CREDIT = anyOf(
+  /insufficient[_ ](?:quota|balance|credits?|funds)|credit balance|billing_(?:error|hard_limit)/,
+  /used all available credits|spending limit|specified API usage limits|key limit exceeded/,
+);
 const BAD_KEY = /api[_ -]?key.{0,20}(?:invalid|not valid|expired)|(?:invalid|incorrect)[_ ](?:x-)?api[_ -]?key/i;
 const NO_MODEL = anyOf(
   /model_not_found|invalid[_ ]model|unknown model|no such model|not a valid model|model not exist/,
-  /\bmodel\b.{0,120}(?:not found|does not exist)/,
+  /\bmodel\b.{0,120}(?:not found|does not exist|has been (?:decommissioned|retired))/,
+  /no models? loaded|no endpoints found for/,
 );
 const NO_TOOLS = /support.{0,40} tool|\btool.{0,40} (?:not |un)support|tool.choice.{0,40}requires|requires --jinja/i;
 const HISTORY_FAULTS: [RegExp, HistoryFault][] = [
@@ -77,7 +82,8 @@ function findingFor(status: number, { words, codes, isJson }: Complaint, setting
     const remedy = "Wait, check the account's rate limits, or set a concurrency limit in the model node.";
     return { kind: 'rate-limited', brief: 'rate limit reached', remedy };
   }
-  if (status > 501) return OUTAGE;
+  // Groq says 498 when it has no capacity.
+  if (status > 501 || status === 498) return OUTAGE;
   if (status === 407) {
     return { kind: 'unreachable', brief: 'proxy refused', remedy: 'Check the user and password in http_proxy.' };
   }

@@ -39,6 +39,16 @@ const CASES = [
   [404, "model 'nope' not found", 'not-found'],
   [503, 'Loading model', 'overloaded'],
   [529, 'Overloaded', 'overloaded'],
+  [498, 'Flex tier capacity exceeded', 'overloaded'],
+  [422, 'Input validation error: `inputs` tokens + `max_new_tokens` must be at most 4096', 'overflow'],
+  [400, 'Range of input length should be 1 to 30720', 'overflow'],
+  [400, 'max_tokens exceeds the output token limit of 8192', 'refused'],
+  [400, 'The description of the tool input is too long', 'refused'],
+  [403, 'Your team has either used all available credits or reached its monthly spending limit', 'quota'],
+  [403, 'Key limit exceeded', 'quota'],
+  [400, 'You have reached your specified API usage limits', 'quota'],
+  [400, 'No models loaded. Please load a model', 'not-found'],
+  [400, 'The model `old` has been decommissioned', 'not-found'],
 ];
 
 describe('a refusal', () => {
