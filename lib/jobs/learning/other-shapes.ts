@@ -4,20 +4,27 @@ import { isRecord } from '../../common/json';
 type Fields = Record<string, unknown>;
 
 const LISTS = { entities: ['nodes'], relationships: ['edges', 'triples', 'triplets', 'links'] };
+const ENTITY = { name: ['id'], type: [], properties: ['attributes'] };
 const TRIPLE = {
-  source: ['from', 'subject', 'head', 'source_entity'],
-  type: ['relation', 'predicate', 'relationship', 'relationType', 'relation_type', 'relationship_type'],
-  target: ['to', 'object', 'tail', 'destination', 'target_entity'],
+  source: ['from', 'subject', 'head', 'source_entity', 'entity1'],
+  type: ['relation', 'predicate', 'relationship', 'relationType', 'relation_type', 'relationship_type', 'label'],
+  target: ['to', 'object', 'tail', 'destination', 'target_entity', 'entity2'],
   validFrom: ['valid_from'],
   validTo: ['valid_to'],
 };
 
+const capitalised = (name: string): string => name.replace(/^./, (letter) => letter.toUpperCase());
+
 function renamed(item: Fields, names: Record<string, string[]>): Fields {
   const found = Object.entries(names).flatMap(([ours, theirs]) => {
-    const key = [ours, ...theirs].find((name) => name in item);
+    const key = [ours, ...theirs].flatMap((name) => [name, capitalised(name)]).find((name) => name in item);
     return key === undefined ? [] : [[ours, item[key]] as const];
   });
   return { ...item, ...Object.fromEntries(found) };
+}
+
+function entityOf(item: unknown): unknown {
+  return isRecord(item) ? renamed(item, ENTITY) : item;
 }
 
 function tripleOf(item: unknown): unknown {
@@ -36,7 +43,13 @@ function noteOf(item: unknown): unknown {
 export function withOurWords(answer: unknown): unknown {
   if (!isRecord(answer)) return answer;
   const lists = renamed(answer, LISTS);
-  const shapes = { relationships: tripleOf, relations: tripleOf, retractions: tripleOf, notes: noteOf };
+  const shapes = {
+    entities: entityOf,
+    relationships: tripleOf,
+    relations: tripleOf,
+    retractions: tripleOf,
+    notes: noteOf,
+  };
   for (const [name, shape] of Object.entries(shapes)) {
     const list = lists[name];
     if (list) lists[name] = (Array.isArray(list) ? list : [list]).map(shape);

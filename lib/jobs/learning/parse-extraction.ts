@@ -7,6 +7,7 @@ import type { DroppedItem, GraphItems } from '../../graph/model/types';
 import { listsOf, withOurWords } from './other-shapes';
 
 const MAX_REPAIRED_CHARS = 100_000;
+const MAX_WRAPPERS = 2;
 
 function parsed(text: string, prepare: (text: string) => string): unknown {
   try {
@@ -22,12 +23,15 @@ function isWhole(text: string): boolean {
   return text.length <= MAX_REPAIRED_CHARS && count('{') === count('}') && count('[') === count(']');
 }
 
-/** The lists, also from inside one wrapper such as `{ "memory_extraction": … }`. */
-function listsIn(value: unknown): Record<string, unknown> | undefined {
+/** The lists, also from inside wrappers such as `{ "memory_extraction": … }` or a list of one. */
+function listsIn(value: unknown, wrappersLeft = MAX_WRAPPERS): Record<string, unknown> | undefined {
   const own = withOurWords(value);
   if (hasItemLists(own)) return own;
+  if (wrappersLeft === 0) return undefined;
+  if (Array.isArray(value)) return value.length === 1 ? listsIn(value[0], 0) : undefined;
   const inner = isRecord(value) ? Object.values(value) : [];
-  return inner.map(withOurWords).find(hasItemLists) ?? (inner.length === 1 ? listsOf(inner[0]) : undefined);
+  const wrapped = inner.map((each) => listsIn(each, wrappersLeft - 1)).find(Boolean);
+  return wrapped ?? (inner.length === 1 && wrappersLeft === MAX_WRAPPERS ? listsOf(inner[0]) : undefined);
 }
 
 function answerIn(text: string): Record<string, unknown> | undefined {
@@ -37,10 +41,12 @@ function answerIn(text: string): Record<string, unknown> | undefined {
   const wholes = [text, text.split('```')[1]?.replace(/^json/i, '') ?? ''].map((whole) => parsed(whole, String));
   const repaired = (): unknown[] => (isWhole(text) ? candidates.map((each) => parsed(each, jsonrepair)) : []);
   return (
-    wholes.map(listsOf).find(Boolean) ??
-    values.map(listsIn).find(Boolean) ??
+    wholes.map((whole) => listsIn(whole) ?? listsOf(whole)).find(Boolean) ??
+    values.map((value) => listsIn(value)).find(Boolean) ??
     values.filter(isRecord).find((value) => Object.keys(value).length === 0) ??
-    repaired().map(listsIn).find(Boolean)
+    repaired()
+      .map((value) => listsIn(value))
+      .find(Boolean)
   );
 }
 

@@ -24,6 +24,7 @@ describe("an extractor's answer", () => {
   it('may be one bare list, or an empty one', () => {
     const { entities, relationships } = JSON.parse(WHOLE);
     assert.deepEqual(parseExtraction(JSON.stringify([...relationships, ...entities])), parseExtraction(WHOLE));
+    assert.equal(parseExtraction('[{"name":"Acme","properties":{"notes":"big"}}]').items.entities.length, 1);
     assert.deepEqual(parseExtraction('```json\n[]\n```'), parseExtraction('{}'));
   });
 
@@ -45,8 +46,13 @@ describe("an extractor's answer", () => {
       assert.equal(parseExtraction(JSON.stringify(answer)).items.notes[0].text, notes[0].text);
   });
 
-  it('is read from inside one wrapper', () => {
-    for (const form of [`{"memory_extraction":${WHOLE}}`, `{"name":"memory_extraction","arguments":${WHOLE}}`])
+  it('is read from inside a wrapper', () => {
+    for (const form of [
+      `{"memory_extraction":${WHOLE}}`,
+      `{"name":"memory_extraction","arguments":${WHOLE}}`,
+      `[${WHOLE}]`,
+      `{"data":{"graph":${WHOLE}}}`,
+    ])
       assert.deepEqual(parseExtraction(form), parseExtraction(WHOLE));
     assert.throws(() => parseExtraction('{"answer":"I cannot help with that."}'), /whole JSON/);
   });
@@ -56,6 +62,8 @@ describe("an extractor's answer", () => {
     const triples = [
       { from: 'user', relation: 'works at', to: 'Acme' },
       { subject: 'user', predicate: 'works at', object: 'Acme' },
+      { entity1: 'user', label: 'works at', entity2: 'Acme' },
+      { Source: 'user', Type: 'works at', Target: 'Acme' },
       { head: 'user', relationship: 'works at', tail: 'Acme' },
     ];
     for (const triple of triples) {
@@ -63,6 +71,8 @@ describe("an extractor's answer", () => {
         assert.deepEqual(parseExtraction(JSON.stringify(answer)).items.relationships, expected);
       assert.deepEqual(parseExtraction(JSON.stringify({ retractions: [triple] })).items.retractions, expected);
     }
+    const [entity] = parseExtraction('{"Nodes":[{"id":"Acme","attributes":{"size":9}}]}').items.entities;
+    assert.deepEqual([entity.name, entity.properties], ['Acme', { size: 9 }]);
     assert.deepEqual(parseExtraction('{"triples":[["user","works at","Acme"]]}').items.relationships, expected);
   });
 
