@@ -79,7 +79,7 @@ describe('sharing a graph', () => {
     await start([acrossTabs('write')], { peer: { z: 'far' } });
     assert.match(await promptOf('/peer', { userId: 'a' }), PUMP);
     assert.doesNotMatch(await promptOf(), PUMP);
-    assert.match(await warnings(), /"Plant" was skipped.*msg\.userId.*allowAnonymous/);
+    assert.match(await warnings(), /"Plant" was skipped.*Send a user id.*allowAnonymous/);
     await teachPeer('I like tea.');
     assert.equal((await linksOf(rig)).length, 1);
 

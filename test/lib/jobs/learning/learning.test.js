@@ -21,8 +21,11 @@ describe('learning a graph', () => {
       await teach(rig, 'I work at Acme. I live in Rome.', { sessionId: 'one' });
       await rig.nodeRed.restart();
       await rig.say('Where do I work and live?', { sessionId: 'two' });
-      assert.match(rig.prompt.system, /- user lives_in Rome\n- user works_at Acme\n/);
-      assert.match(rig.prompt.system, /earlier runs.*incomplete.*yield to the user's current message/);
+      assert.match(
+        rig.prompt.system,
+        /- user lives_in Rome \(known since [\d-]+\)\n- user works_at Acme \(known since [\d-]+\)\n<\/graph>/,
+      );
+      assert.match(rig.prompt.system, /earlier runs.*yield to the user's current message/);
 
       await teach(rig, 'I live in Bern.', { sessionId: 'one' });
       await rig.say('Where do I live?', { sessionId: 'one' });
