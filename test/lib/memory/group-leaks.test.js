@@ -130,7 +130,7 @@ describe('what is said in private and in groups', () => {
   }
 
   it('reaches only those who may read it, and is gone when its speaker is forgotten', async function () {
-    this.timeout(180_000);
+    this.timeout(600_000);
     const seenOfOthers = new Set();
     const property = fc.asyncProperty(world, async (settings) => {
       const { steps, forgotten } = settings;

@@ -33,8 +33,8 @@ describe('facts and events', () => {
   });
 
   it('offers the memory tools by level', async () => {
-    const all = ['memory_read', 'memory_write', 'memory_delete'];
-    for (const [count, memoryTools] of ['off', 'read', 'write', 'delete'].entries()) {
+    const all = ['memory_read', 'memory_write', 'memory_delete', 'memory_forget'];
+    for (const [memoryTools, count] of Object.entries({ off: 0, read: 1, write: 2, delete: 4 })) {
       await rig.reset({ agent: { memoryTools } });
       await rig.say('Hi');
       assert.deepEqual(rig.prompt.tools, all.slice(0, count));
