@@ -64,7 +64,7 @@ export class GraphPage {
     this.canvas = this.root.locator('canvas');
     this.pane = this.root.locator('.amg-pane');
     this.totals = this.root.locator('.amg-totals');
-    this.notice = this.root.getByRole('status');
+    this.notice = this.root.locator('.amg-status');
   }
 
   static async watching(page: Page): Promise<GraphPage> {
@@ -97,6 +97,22 @@ export class GraphPage {
   async pick(picker: Locator, name: string): Promise<void> {
     await picker.fill(name);
     await this.root.getByRole('listbox').getByText(name, { exact: true }).first().click();
+  }
+
+  async chooseLayer(name: string): Promise<void> {
+    await this.root.getByTitle('Choose a layer').click();
+    await this.pane.getByRole('button', { name }).click();
+  }
+
+  /** Fills in these fields of the open form, by their labels, and saves it. */
+  async save(values: Record<string, string> = {}): Promise<void> {
+    for (const [name, value] of Object.entries(values)) await this.field(name).fill(value);
+    await this.button('Save').click();
+  }
+
+  /** The rows of a list in the side pane, sorted. */
+  async rows(list: string): Promise<string[]> {
+    return (await this.pane.getByRole('list', { name: list }).locator('li').allTextContents()).sort();
   }
 
   /** Selects an entity through the search box. */

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import './panel.css';
-import { t } from './common/messages';
-import { watchTyping } from './common/typed-forms';
+import { t } from '../ui/messages';
+import { watchTyping } from '../ui/typed-forms';
 import { Panel } from './shell/panel';
 
 const TAB_ID = 'agent-memory';

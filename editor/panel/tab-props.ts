@@ -1,3 +1,5 @@
+import type { Layer } from '../../lib/memory/audience';
+
 export type TabName = 'graph' | 'sharing' | 'facts' | 'documents' | 'sessions' | 'chat' | 'settings';
 
 /** A running agent, as `GET agent-memory/agents` lists it. A node in a subflow has one for each instance. */
@@ -38,6 +40,13 @@ export interface SessionLink {
   runId?: string;
 }
 
+/** One thing in a graph. Each request is a new object. */
+export interface GraphLink {
+  kind: 'entity' | 'relationship' | 'note';
+  layer: Layer;
+  id: string;
+}
+
 /** What the panel gives a tab that needs a deployed agent. A tab is mounted afresh for another agent. */
 export interface TabProps {
   agent: RunningAgent;
@@ -49,6 +58,8 @@ export interface TabProps {
   large: boolean;
   canWrite: boolean;
   openTab(tab: TabName, at?: SessionLink): void;
+  /** Shows it in the Graph tab of the agent with that node id. */
+  openGraph(nodeId: string, link: GraphLink): void;
   /** Resolves true when the user agrees. All three are plain text. */
   confirm(question: { title: string; text: string; action: string }): Promise<boolean>;
   /** Starts every tab afresh, so that none keeps an id or a text of someone forgotten, and shows the report. */
@@ -61,9 +72,17 @@ export interface LinkedTabProps {
   link: SessionLink | undefined;
 }
 
+export interface GraphTabProps {
+  tab: TabProps;
+  link: GraphLink | undefined;
+}
+
+/** The editor's event after someone was forgotten in the panel. */
+export const ERASED_EVENT = 'agent-memory:erased';
+
 /** `resources/graph-view.js` sets `window.agentMemoryGraphView` to this. It has its own copy of Preact. */
 export interface GraphViewBundle {
   /** Call again with new props to update. */
-  render(element: HTMLElement, props: TabProps): void;
+  render(element: HTMLElement, props: GraphTabProps): void;
   unmount(element: HTMLElement): void;
 }

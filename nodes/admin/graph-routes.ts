@@ -7,7 +7,9 @@ import { validator } from '../../lib/common/validator';
 import { makeEdit, turnEdit } from '../../lib/graph/edit/edit-history';
 import { type GraphRef, NOTE_KINDS, type NoteItem } from '../../lib/graph/model/types';
 import { parseWhen } from '../../lib/graph/model/when';
+import type { DetailRequest } from '../../lib/graph/view/view-details';
 import type { EntityMatches, GraphEdit } from '../../lib/graph/view/view-types';
+import type { MemoryRef } from '../../lib/memory/memory-ref';
 import { agentOf, type Route, RouteError } from './route';
 
 const FAILED_JOBS = 100;
@@ -15,16 +17,22 @@ const TEXT = { type: 'string', maxLength: 1_000 };
 const OPTIONAL_TEXT = { ...TEXT, type: ['string', 'null'] };
 const OPTIONAL_ID = { ...OPTIONAL_TEXT, minLength: 1, maxLength: LIMITS.nameChars };
 const ID = { type: 'string', pattern: '^[0-9a-z]{1,200}$' };
+const PAGE = { type: 'string', pattern: '^\\d{1,6}$' };
 
 const readQuery = validator<
-  Partial<Record<'ended' | 'at' | 'around' | 'page' | 'q' | 'search' | 'entity', string> & { kind: NoteItem['kind'] }>
+  Partial<
+    Record<'ended' | 'at' | 'around' | 'page' | 'sourcePage' | 'q' | 'search' | 'entity', string> & {
+      kind: NoteItem['kind'];
+    }
+  >
 >({
   type: 'object',
   properties: {
     ended: { enum: ['true', 'false'] },
     at: TEXT,
     around: { type: 'string', pattern: '^([0-9a-z]{1,200}(:[1-9]\\d{0,2})?(,|$)){0,30}$' },
-    page: { type: 'string', pattern: '^\\d{1,6}$' },
+    page: PAGE,
+    sourcePage: PAGE,
     q: TEXT,
     search: TEXT,
     entity: ID,
@@ -92,6 +100,15 @@ function findEntities({ client }: Agent, graph: GraphRef, { q = '', page = '0' }
   return client.call('searchEntities', { graph, text: q, page: Number(page) });
 }
 
+function detailOf(
+  { settings }: Agent,
+  graph: GraphRef,
+  query: Query,
+  id: string,
+): DetailRequest & { memory: MemoryRef } {
+  return { memory: settings.memory, graph, id, sourcePage: Number(query.sourcePage ?? 0) };
+}
+
 function reading(
   path: string,
   read: (agent: Agent, graph: GraphRef, query: Query, id: string) => Promise<unknown>,
@@ -137,8 +154,12 @@ export const GRAPH_ROUTES: Route[] = [
   ),
   reading('graph/search', async (agent, graph, query) => (await findEntities(agent, graph, query)).entities),
   reading('graph/matches', findEntities),
-  reading('graph/entities/:id', ({ client, settings: { memory } }, graph, query, id) =>
-    client.call('entityDetail', { memory, graph, id, moment: momentOf(query), page: Number(query.page ?? 0) }),
+  reading('graph/entities/:id', (agent, graph, query, id) =>
+    agent.client.call('entityDetail', {
+      ...detailOf(agent, graph, query, id),
+      moment: momentOf(query),
+      page: Number(query.page ?? 0),
+    }),
   ),
   reading('graph/notes', ({ client }, graph, { kind, q = '', entity, at, page = '0' }) =>
     client.call('listNotes', {
@@ -150,11 +171,11 @@ export const GRAPH_ROUTES: Route[] = [
       page: Number(page),
     }),
   ),
-  reading('graph/notes/:id', ({ client, settings: { memory } }, graph, _query, id) =>
-    client.call('noteDetail', { memory, graph, id }),
+  reading('graph/notes/:id', (agent, graph, query, id) =>
+    agent.client.call('noteDetail', detailOf(agent, graph, query, id)),
   ),
-  reading('graph/relationships/:id', ({ client, settings: { memory } }, graph, _query, id) =>
-    client.call('relationshipDetail', { memory, graph, id }),
+  reading('graph/relationships/:id', (agent, graph, query, id) =>
+    agent.client.call('relationshipDetail', detailOf(agent, graph, query, id)),
   ),
   reading('jobs', async ({ client }, { agentId }) => {
     const { pending, failed } = await client.call('countJobs', { agentId });

@@ -48,6 +48,12 @@ export const FACTORY = {
   relationships: RELATIONSHIPS.map(([source, type, target]) => ({ source, type, target })),
 };
 
+/** What is known of the feed pump's past. */
+export const HISTORY = {
+  relationships: [{ source: 'Feed pump', type: 'feeds', target: 'Filler', validFrom: '2019' }],
+  notes: [{ kind: 'event', text: 'The seals were replaced', time: '2025-03', about: ['Feed pump'] }],
+};
+
 /** One turn, so that the details have a message to show. */
 export const REPORT = {
   message: 'The feed pump was noisy again, so we fitted a new bearing 6204. It runs at 1450 rpm now.',

@@ -6,7 +6,7 @@ import { GraphPage } from '../../harness/graph-page';
 import { PACKAGE_ROOT } from '../../harness/node-red';
 import { prepareNodeRed5 } from '../../harness/node-red-5';
 import { runScript } from '../run-script';
-import { FACTORY, REPORT } from './factory';
+import { FACTORY, HISTORY, REPORT } from './factory';
 
 const FILES = { light: 'docs/images/graph.png', dark: 'docs/images/graph-dark.png' };
 const SCREEN = { viewport: { width: 1200, height: 760 }, deviceScaleFactor: 1.5 };
@@ -15,6 +15,7 @@ async function fillMemory(rig: AgentRig): Promise<void> {
   await rig.reset({ agent: { name: 'Plant assistant', persistentMemoryEnabled: true } });
   rig.server.script(({ schemaName }) => (schemaName ? { json: REPORT.extraction } : 'Noted.'));
   await rig.act('graph.merge', FACTORY);
+  await rig.act('graph.merge', HISTORY);
   await rig.say(REPORT.message);
   await rig.act('flush');
 }

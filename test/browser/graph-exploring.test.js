@@ -114,12 +114,13 @@ describe('exploring in the Graph tab', () => {
     await fixture.learn('I moved the lamp to the hall.', { relationships: [triple('Lamp', 'located_in', 'Hall')] });
     await graph.toggleLargeView();
     await graph.find('Lamp');
-    const outgoing = async () => (await graph.pane.getByLabel('Outgoing').locator('li').allTextContents()).sort();
+    const outgoing = async () =>
+      (await graph.rows('Outgoing')).map((row) => row.replace(/until \w+ \d+, \d+$/, ' until a day'));
     const lines = async () => (await graph.labels()).filter((text) => text === 'located in').length;
     await becomes(outgoing, ['located inHall']);
     await becomes(lines, 1);
-    await graph.chooseFromMenu('Show ended relationships');
-    await becomes(outgoing, ['located inHall', 'located inKitchenended']);
+    await graph.chooseFromMenu('Show past and future');
+    await becomes(outgoing, ['located inHall', 'located inKitchenended until a day']);
     await becomes(lines, 2);
     await graph.page.keyboard.press('h');
     await becomes(outgoing, ['located inHall']);
@@ -136,18 +137,14 @@ describe('exploring in the Graph tab', () => {
       { entities: [{ name: 'Kettle' }, { name: 'Oven' }] },
       { userId: 'second' },
     );
-    async function choose(name) {
-      await graph.root.getByTitle('Choose a layer').click();
-      await graph.pane.getByRole('button', { name }).click();
-    }
-    await choose('Agent-wide');
+    await graph.chooseLayer('Agent-wide');
     await shows(graph.root, 'This graph is empty');
-    await choose('User second');
+    await graph.chooseLayer('User second');
     await becomes(() => graph.labels(), ['Kettle', 'Oven']);
     await graph.find('Kettle');
     await graph.page.keyboard.press('Delete');
     await becomes(() => graph.labels(), ['Oven']);
-    await choose('User first');
+    await graph.chooseLayer('User first');
     await becomes(() => graph.labels(), ['Kettle']);
   });
 

@@ -73,7 +73,7 @@ describe('upkeep in the Graph tab', () => {
       (await graph.page.evaluate('window.clicked')) ? route.continue() : route.abort(),
     );
     await graph.page.keyboard.press('h');
-    await shows(graph.root.getByRole('alert'), 'The graph could not be read');
+    await shows(graph.root.getByRole('alert'), 'Node-RED cannot be reached');
     await graph.button('Try again').click();
     await graph.root.getByRole('alert').waitFor({ state: 'detached' });
     await graph.page.unrouteAll({ behavior: 'wait' });

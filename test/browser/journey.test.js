@@ -91,8 +91,7 @@ describe('from an example to a shared, reviewed agent, behind adminAuth and a no
 
   it('adds, edits and deletes an entity and a relationship, undoes, and follows a connection', async () => {
     async function save(values, title) {
-      for (const [name, value] of Object.entries(values)) await graph.field(name).fill(value);
-      await graph.button('Save').click();
+      await graph.save(values);
       await graph.showsDetailsOf(title);
     }
     await graph.button('Add entity').click();

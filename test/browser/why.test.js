@@ -1,7 +1,9 @@
 const assert = require('node:assert/strict');
+const { GraphPage } = require('#harness/graph-page');
+const { OTHER_AGENT, triple } = require('#support/graph-driver');
 const { extracting, linksOf, teach } = require('#support/graph-helpers');
 const { editorFixture } = require('./editor-fixture');
-const { becomes } = require('./graph-fixture');
+const { becomes, shows } = require('./graph-fixture');
 
 const ada = { userId: 'ada' };
 
@@ -43,5 +45,38 @@ describe('"Why did it say that?"', () => {
     assert.deepEqual(await linksOf(rig, ada), []);
     assert.deepEqual(await rig.act('documents.list'), []);
     await becomes(() => rig.act('events.list', {}, { ...ada, sessionId: 'earlier' }), []);
+  });
+
+  it('opens the very entity, relationship or note in its layer, and a shared one at its owner', async () => {
+    const [other, ...routes] = OTHER_AGENT;
+    await editor.reset({
+      memory: { scope: 'user' },
+      agent: { persistentMemoryEnabled: true, graphScope: 'user' },
+      nodes: [{ ...other, memoryShares: [{ peerCanvasNodeId: 'agent', permission: 'read' }] }, ...routes],
+    });
+    const { rig } = editor;
+    const own = {
+      entities: [{ name: 'Van', type: 'vehicle', properties: { colour: 'red' } }],
+      relationships: [triple('Van', 'parked_in', 'Graz', { validTo: '2012' })],
+      notes: [{ kind: 'event', text: 'The Van got tyres', about: ['Van'] }],
+    };
+    await rig.act('graph.merge', { entities: [{ name: 'Kettle' }] }, { userId: 'aaron' });
+    await rig.act('graph.merge', own, ada);
+    await rig.act('graph.merge', { relationships: [triple('Van', 'insured_by', 'Acme')] }, ada, '/other');
+    rig.server.script(extracting());
+    await teach(rig, 'Where was the Van parked before?', { ...ada, sessionId: 'today' });
+
+    const panel = await editor.panel('Sessions');
+    const graph = new GraphPage(panel.page);
+    await panel.row('today · ada').click();
+    await panel.button('Why did it say that?').click();
+    const lines = { colour: 'Van', parked_in: 'parked in', 'got tyres': 'Event', insured_by: 'insured by' };
+    for (const [line, title] of Object.entries(lines)) {
+      await panel.show('Sessions');
+      await panel.content.locator('.am-given', { hasText: line }).getByRole('button', { name: 'Correct' }).click();
+      await graph.showsDetailsOf(title);
+      await shows(graph.root.getByTitle('Choose a layer'), 'User ada');
+    }
+    assert.equal(await panel.agentPicker.inputValue(), 'other');
   });
 });

@@ -102,7 +102,7 @@ class LabelPlacer {
       if (!boxes.every((box) => this.space.isFree(box))) continue;
       for (const box of boxes) this.space.take(box);
       const emphasised = this.emphasis.lines.has(line);
-      this.labels.push({ ...spot, text, style: 'relationship', angle, emphasised, struckOut: line.ended });
+      this.labels.push({ ...spot, text, style: 'relationship', angle, emphasised, struckOut: line.status === 'ended' });
       return;
     }
   }

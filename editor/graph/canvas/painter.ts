@@ -5,6 +5,7 @@ import { type Curve, type Disc, distance, type Projection } from './projection';
 import { readTheme, type Theme } from './theme';
 
 const FADED = { line: 0.3, circle: 0.38, name: 0.5 };
+const DASHES = { current: [], ended: [5, 4], future: [1.5, 3] };
 const ARROW = { length: 7, halfWidth: 2.8, shortestLine: 22 };
 /** Past this many, lines grow fainter and lose their arrows, so that the circles stay in front. */
 const MANY_LINES = 150;
@@ -73,7 +74,7 @@ export class Painter {
     const scale = hasArrow ? 0.7 + width * 0.3 : 0;
     const base = { x: end.x - dx * ARROW.length * scale, y: end.y - dy * ARROW.length * scale };
     Object.assign(context, { globalAlpha: alpha, strokeStyle: colour, fillStyle: colour, lineWidth: width });
-    context.setLineDash(line.ended ? [4, 4] : []);
+    context.setLineDash(DASHES[line.status]);
     context.beginPath();
     context.moveTo(start.x, start.y);
     context.bezierCurveTo(first.x, first.y, second.x, second.y, base.x, base.y);

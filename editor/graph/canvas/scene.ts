@@ -1,5 +1,6 @@
 import type { SimulationNodeDatum } from 'd3-force';
 import { groupBy } from '../../../lib/common/collections';
+import type { RelationshipSummary } from '../../../lib/graph/view/view-types';
 
 const SMALLEST_RADIUS = 7;
 const RADIUS_RANGE = 17;
@@ -25,7 +26,7 @@ export interface RelationshipItem {
   sourceId: string;
   targetId: string;
   label: string;
-  ended: boolean;
+  status: RelationshipSummary['status'];
 }
 
 export interface Picked {

@@ -1,99 +1,74 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Connection, EntitySummary, GraphView } from '../../../lib/graph/view/view-types';
+import type { EntityDetail, GraphView } from '../../../lib/graph/view/view-types';
+import { usePageCount, useRequest } from '../../ui/use-request';
+import { Button, Failure, LoadState, ShowMore } from '../../ui/widgets';
+import { dayIn } from '../dates';
 import { spaced, t } from '../text';
-import type { Explorer } from '../view/use-explorer';
-import { Button, CommandButton } from '../widgets/buttons';
-import { Dot, EntityLink } from '../widgets/entity-label';
+import { Dot } from '../widgets/entity-label';
+import { NoteRows } from '../widgets/note-rows';
 import { SidePane } from '../widgets/side-pane';
-import { Field, PropertyFields, Sources } from './parts';
+import { Connections } from './connections';
+import { EditButtons, Entry, Properties } from './parts';
+import { Sources } from './sources';
 import { type DetailsProps, useDetails } from './use-details';
 
-interface ConnectionsProps {
-  explorer: Explorer;
-  direction: 'outgoing' | 'incoming';
-  connections: Connection[];
+/** How many of its relationships the picture leaves out. */
+function undrawn({ id, total }: EntityDetail, view?: GraphView): number {
+  if (!view || view.relationships.length === view.totals.relationships) return 0;
+  return total - view.relationships.filter(({ sourceId, targetId }) => sourceId === id || targetId === id).length;
 }
 
-function Connections({ explorer, direction, connections }: ConnectionsProps): JSX.Element | null {
-  if (connections.length === 0) return null;
-  const title = t(`details.${direction}`);
+function NotesAbout({ id, explorer }: Omit<DetailsProps, 'commands'>): JSX.Element {
+  const { api, tab, revision } = explorer;
+  const [pages, addPage] = usePageCount(id);
+  const { data, error } = useRequest(() => api.notes({ entity: id }, pages), tab.visible, [pages, revision]);
+  if (!data?.total) return <Failure error={error} />;
   return (
     <>
-      <h4>{title}</h4>
-      <ul class="amg-connections" aria-label={title}>
-        {connections.map(({ id, type, other, validTo, sourceId, targetId }) => {
-          const parts = [
-            <button
-              key="type"
-              type="button"
-              class="amg-relation amg-clip"
-              title={`${spaced(type)}: ${t('details.openRelationship')}`}
-              onClick={() => explorer.reveal({ kind: 'relationship', id }, [sourceId, targetId])}
-            >
-              {spaced(type)}
-            </button>,
-            <EntityLink key="other" explorer={explorer} entity={other} />,
-          ];
-          return (
-            <li key={id}>
-              {direction === 'outgoing' ? parts : parts.toReversed()}
-              {validTo && <span class="amg-quiet amg-ended">{t('details.ended')}</span>}
-            </li>
-          );
-        })}
-      </ul>
+      <h4>{t('notes.title')}</h4>
+      <NoteRows explorer={explorer} list={data} onMore={addPage} />
     </>
   );
-}
-
-function hasUndrawnConnections({ id, connections }: EntitySummary, view?: GraphView): boolean {
-  if (!view || view.entities.length === view.totals.entities) return false;
-  const drawn = view.relationships.filter((each) => !each.validTo && (each.sourceId === id || each.targetId === id));
-  return drawn.length < connections;
 }
 
 export function EntityDetails({ id, explorer, commands }: DetailsProps): JSX.Element {
-  const { api, ended, view, tab } = explorer;
-  const [pages, setPages] = useState(1);
-  const { data: entity, failure } = useDetails(explorer, () => api.entity(id, ended, pages), [ended, pages]);
+  const { api, moment, view } = explorer;
+  const [pages, addPage] = usePageCount(moment);
+  const details = useDetails(explorer, () => api.entity(id, moment, pages), [moment, pages]);
+  const entity = details.data;
   const summary = entity ?? view.data?.entities.find((each) => each.id === id);
-  const buttons = (
-    <>
-      {summary && hasUndrawnConnections(summary, view.data) && (
-        <CommandButton command="expand" icon="sitemap" commands={commands} />
-      )}
-      {tab.canWrite && (
-        <>
-          <CommandButton command="edit" icon="pencil" commands={commands} />
-          <CommandButton command="merge" icon="code-fork" commands={commands} />
-          <CommandButton command="remove" icon="trash-o" commands={commands} />
-        </>
-      )}
-    </>
-  );
+  const left = entity ? undrawn(entity, view.data) : 0;
   return (
     <SidePane
       role="details"
-      title={summary?.name ?? t('loading')}
+      title={summary?.name ?? t('entity')}
       badge={summary && <Dot colour={explorer.colours.of(summary.type)} />}
-      buttons={buttons}
-      onClose={() => explorer.select(null)}
+      buttons={<EditButtons explorer={explorer} commands={commands} />}
+      onClose={commands.close}
     >
       <div class="am-scroll">
-        {failure && <p class="amg-error">{failure.message}</p>}
+        <LoadState of={details} />
         {entity && (
           <>
             <dl>
-              <Field name={t('field.type')}>{spaced(entity.type)}</Field>
-              {entity.aliases.length > 0 && <Field name={t('field.aliases')}>{entity.aliases.join(', ')}</Field>}
-              {entity.more && <Field name={t('field.connections')}>{entity.connections.toLocaleString()}</Field>}
-              <PropertyFields properties={entity.properties} />
+              <Entry name={t('field.type')}>{spaced(entity.type)}</Entry>
+              {entity.aliases.length > 0 && <Entry name={t('field.aliases')}>{entity.aliases.join(', ')}</Entry>}
+              {entity.more && <Entry name={t('field.connections')}>{entity.total.toLocaleString()}</Entry>}
+              <Properties properties={entity.properties} earlier={entity.earlier} />
             </dl>
+            {dayIn(moment) && <p class="am-hint">{t('time.valuesToday')}</p>}
+            {left > 0 && (
+              <p>
+                <Button icon="sitemap" onClick={commands.expand}>
+                  {t('details.moreNeighbours', { n: left.toLocaleString() })}
+                </Button>
+              </p>
+            )}
             <Connections explorer={explorer} direction="outgoing" connections={entity.outgoing} />
             <Connections explorer={explorer} direction="incoming" connections={entity.incoming} />
-            {entity.more && <Button label={t('details.more')} onClick={() => setPages(pages + 1)} />}
-            <Sources sources={entity.sources} tab={tab} />
+            {entity.more && <ShowMore of={{ showMore: addPage }} label={t('details.more')} />}
+            <NotesAbout id={id} explorer={explorer} />
+            <Sources explorer={explorer} subject={{ kind: 'entity', id }} latest={entity} />
           </>
         )}
       </div>

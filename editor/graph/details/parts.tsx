@@ -1,10 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { SourceDetail } from '../../../lib/graph/view/view-types';
-import type { TabProps } from '../../panel/tab-props';
+import type { EarlierValues, RelationshipSummary } from '../../../lib/graph/view/view-types';
+import { dayOf, whenText } from '../dates';
 import { textOf } from '../forms/property-rows';
-import { t, timeText } from '../text';
+import { t } from '../text';
+import { CommandButton } from '../widgets/command-button';
+import type { DetailsProps } from './use-details';
 
-export function Field({ name, children }: { name: string; children: ComponentChildren }): JSX.Element {
+export function Entry({ name, children }: { name: string; children: ComponentChildren }): JSX.Element {
   return (
     <>
       <dt>{name}</dt>
@@ -13,47 +15,39 @@ export function Field({ name, children }: { name: string; children: ComponentChi
   );
 }
 
-export function PropertyFields({ properties }: { properties: Record<string, unknown> }): JSX.Element {
+/** Each with the values that it had before. One that was removed has only those. */
+export function Properties(props: { properties: Record<string, unknown>; earlier: EarlierValues }): JSX.Element {
+  const [values, earlier] = [new Map(Object.entries(props.properties)), new Map(Object.entries(props.earlier))];
   return (
     <>
-      {Object.entries(properties).map(([key, value]) => (
-        <Field key={key} name={key}>
-          {textOf(value)}
-        </Field>
+      {[...new Set([...values.keys(), ...earlier.keys()])].map((key) => (
+        <Entry key={key} name={key}>
+          {values.has(key) && textOf(values.get(key))}
+          {earlier.get(key)?.map(({ value, time }, index) => (
+            <div key={index} class="am-hint">
+              {t('time.earlier', { value: textOf(value), day: whenText(dayOf(time)) })}
+            </div>
+          ))}
+        </Entry>
       ))}
     </>
   );
 }
 
-function Origin({ source, tab }: { source: SourceDetail; tab: TabProps }): JSX.Element {
-  const { agentId, runId, sessionId, userId } = source;
-  if (runId === null || sessionId === null) return <>{t('source.manual')}</>;
-  if (agentId !== tab.agent.agentId) return <>{t('source.peer', { agentId })}</>;
-  return (
-    <button
-      type="button"
-      class="am-link amg-link"
-      onClick={() => tab.openTab('sessions', { sessionId, userId, runId })}
-    >
-      {userId === null ? t('source.turn') : t('source.turnOf', { userId })}
-    </button>
-  );
+/** Nothing for what holds now. */
+export function StatusMark({ status }: Pick<RelationshipSummary, 'status'>): JSX.Element | null {
+  return status === 'current' ? null : <span class={`amg-mark amg-${status}`}>{t(`time.status.${status}`)}</span>;
 }
 
-export function Sources({ sources, tab }: { sources: SourceDetail[]; tab: TabProps }): JSX.Element | null {
-  if (sources.length === 0) return null;
+export function EditButtons({ explorer, commands }: Omit<DetailsProps, 'id'>): JSX.Element | null {
+  if (!explorer.tab.canWrite) return null;
   return (
     <>
-      <h4>{t('source.title')}</h4>
-      {sources.map((source, index) => (
-        <div key={index} class="amg-source">
-          {source.message !== null && <q>{source.message}</q>}
-          <div class="amg-quiet">
-            <Origin source={source} tab={tab} /> · {timeText(source.time)}
-            {source.states.includes('ending') && ` · ${t('source.ending')}`}
-          </div>
-        </div>
-      ))}
+      <CommandButton quiet command="edit" icon="pencil" commands={commands} />
+      {explorer.selected?.kind === 'entity' && (
+        <CommandButton quiet command="merge" icon="code-fork" commands={commands} />
+      )}
+      <CommandButton quiet command="remove" icon="trash-o" commands={commands} />
     </>
   );
 }

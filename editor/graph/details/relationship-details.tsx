@@ -1,44 +1,47 @@
 import type { JSX } from 'preact';
-import { spaced, t, timeText } from '../text';
-import { CommandButton } from '../widgets/buttons';
+import { Icon, LoadState } from '../../ui/widgets';
+import { dayOf, whenText } from '../dates';
+import { spaced, t } from '../text';
 import { EntityLink } from '../widgets/entity-label';
 import { SidePane } from '../widgets/side-pane';
-import { Field, PropertyFields, Sources } from './parts';
+import { EditButtons, Entry, Properties, StatusMark } from './parts';
+import { Sources } from './sources';
 import { type DetailsProps, useDetails } from './use-details';
 
 export function RelationshipDetails({ id, explorer, commands }: DetailsProps): JSX.Element {
-  const { data: relationship, failure } = useDetails(explorer, () => explorer.api.relationship(id));
-  const buttons = explorer.tab.canWrite && (
-    <>
-      <CommandButton command="edit" icon="pencil" commands={commands} />
-      <CommandButton command="remove" icon="trash-o" commands={commands} />
-    </>
-  );
+  const details = useDetails(explorer, () => explorer.api.relationship(id));
+  const shown = details.data;
   return (
     <SidePane
       role="details"
-      title={relationship ? spaced(relationship.type) : t('loading')}
-      badge={<i class="fa fa-long-arrow-right" aria-hidden="true" />}
-      buttons={buttons}
-      onClose={() => explorer.select(null)}
+      title={shown ? spaced(shown.type) : t('relationship')}
+      badge={<Icon name="long-arrow-right" />}
+      buttons={<EditButtons explorer={explorer} commands={commands} />}
+      onClose={commands.close}
     >
       <div class="am-scroll">
-        {failure && <p class="amg-error">{failure.message}</p>}
-        {relationship && (
+        <LoadState of={details} />
+        {shown && (
           <>
             <dl>
-              <Field name={t('field.source')}>
-                <EntityLink explorer={explorer} entity={relationship.source} />
-              </Field>
-              <Field name={t('field.type')}>{spaced(relationship.type)}</Field>
-              <Field name={t('field.target')}>
-                <EntityLink explorer={explorer} entity={relationship.target} />
-              </Field>
-              <Field name={t('field.since')}>{timeText(relationship.validFrom)}</Field>
-              {relationship.validTo && <Field name={t('field.until')}>{timeText(relationship.validTo)}</Field>}
-              <PropertyFields properties={relationship.properties} />
+              <Entry name={t('field.source')}>
+                <EntityLink explorer={explorer} entity={shown.source} />
+              </Entry>
+              <Entry name={t('field.type')}>
+                {spaced(shown.type)} <StatusMark status={shown.status} />
+              </Entry>
+              <Entry name={t('field.target')}>
+                <EntityLink explorer={explorer} entity={shown.target} />
+              </Entry>
+              {shown.key && <Entry name={t('field.key')}>{shown.key}</Entry>}
+              {shown.hasStart && <Entry name={t('field.from')}>{whenText(shown.validFrom)}</Entry>}
+              {!shown.hasStart && shown.validFrom !== shown.validTo && (
+                <Entry name={t('field.known')}>{whenText(dayOf(shown.validFrom))}</Entry>
+              )}
+              {shown.validTo && <Entry name={t('field.until')}>{whenText(shown.validTo)}</Entry>}
+              <Properties properties={shown.properties} earlier={shown.earlier} />
             </dl>
-            <Sources sources={relationship.sources} tab={explorer.tab} />
+            <Sources explorer={explorer} subject={{ kind: 'relationship', id }} latest={shown} />
           </>
         )}
       </div>

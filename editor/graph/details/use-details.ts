@@ -1,5 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { type Remote, useRemote } from '../data/use-remote';
+import { type Loaded, useRequest } from '../../ui/use-request';
+import { t } from '../text';
 import type { Commands } from '../view/commands';
 import type { Explorer } from '../view/use-explorer';
 
@@ -10,11 +11,13 @@ export interface DetailsProps {
 }
 
 /** Keeps the selection's details current, and drops the selection when it no longer exists. */
-export function useDetails<T>(explorer: Explorer, load: () => Promise<T>, inputs: unknown[] = []): Remote<T> {
-  const details = useRemote(load, [explorer.revision, ...inputs], explorer.tab.visible);
-  const gone = details.failure?.code === 'not-found';
+export function useDetails<T>(explorer: Explorer, load: () => Promise<T>, inputs: unknown[] = []): Loaded<T> {
+  const details = useRequest(load, explorer.tab.visible, [explorer.revision, ...inputs]);
+  const isGone = details.error?.code === 'not-found';
   useLayoutEffect(() => {
-    if (gone) explorer.select(null);
-  }, [gone]);
-  return gone ? { ...details, failure: undefined } : details;
+    if (!isGone) return;
+    explorer.select(null);
+    if (!details.data && !explorer.notice) explorer.notify({ kind: 'error', text: t('details.gone') });
+  }, [isGone]);
+  return isGone ? { reload: details.reload } : details;
 }

@@ -1,18 +1,20 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { failureText, t } from '../text';
-import type { Edits } from '../view/use-edits';
+import { errorText } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { Button, Notice } from '../../ui/widgets';
+import type { Edits } from '../view/edits';
 import type { Explorer } from '../view/use-explorer';
-import { Button } from '../widgets/buttons';
 import { SidePane } from '../widgets/side-pane';
 
 export interface FormProps {
   explorer: Explorer;
   edits: Edits;
+  /** Unlike Cancel, it asks before it drops what was typed. */
+  onClose?(): void;
 }
 
-interface Props {
-  explorer: Explorer;
+interface Props extends FormProps {
   title: string;
   action?: string;
   /** What it throws is shown, and the form stays as typed. */
@@ -20,15 +22,21 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function EditForm({ explorer, title, action = t('form.save'), onSave, children }: Props): JSX.Element {
+export function EditForm({
+  explorer,
+  title,
+  action = t('common.save'),
+  onSave,
+  onClose,
+  children,
+}: Props): JSX.Element {
   const form = useRef<HTMLFormElement>(null);
   const saving = useRef(false);
   const [problem, setProblem] = useState('');
-  const close = (): void => explorer.openPane(null);
 
   useLayoutEffect(() => {
     explorer.notify(null);
-    const inputs = [...form.current!.querySelectorAll('input')];
+    const inputs = [...form.current!.querySelectorAll<HTMLInputElement>('input, textarea')];
     const first = inputs.find((input) => input.dataset.first) ?? inputs[0];
     first?.focus();
     first?.select();
@@ -44,24 +52,20 @@ export function EditForm({ explorer, title, action = t('form.save'), onSave, chi
     if (saving.current) return;
     saving.current = true;
     void onSave()
-      .catch((failure: unknown) => setProblem(failureText(failure)))
+      .catch((failure: unknown) => setProblem(errorText(failure)))
       .finally(() => (saving.current = false));
   }
 
   return (
-    <SidePane role="task" title={title} onClose={close}>
+    <SidePane role="task" title={title} onClose={onClose}>
       <form ref={form} onSubmit={submit} onInput={() => setProblem('')}>
         <div class="am-scroll">{children}</div>
-        {problem && (
-          <p class="amg-error" role="alert">
-            {problem}
-          </p>
-        )}
+        {problem && <Notice kind="error">{problem}</Notice>}
         <div class="amg-row amg-form-buttons">
-          <Button label={t('form.cancel')} onClick={close} />
-          <button type="submit" class="am-button am-primary">
+          <Button onClick={() => explorer.openPane(null)}>{t('common.cancel')}</Button>
+          <Button type="submit" primary>
             {action}
-          </button>
+          </Button>
         </div>
       </form>
     </SidePane>

@@ -6,8 +6,16 @@ import { changedOr, EditForm, type FormProps, FormRow, TextRow } from './edit-fo
 import { PropertiesEditor, propertiesOf } from './properties-editor';
 import { rowsOf } from './property-rows';
 
-export function EntityForm({ explorer, edits, entity }: FormProps & { entity?: EntityDetail }): JSX.Element {
-  const [name, setName] = useState(entity?.name ?? '');
+/** Without the qualifier, which has its own field. */
+function nameOf(entity: EntityDetail | undefined): string | undefined {
+  const ending = ` (${entity?.qualifier})`;
+  return entity?.qualifier && entity.name.endsWith(ending) ? entity.name.slice(0, -ending.length) : entity?.name;
+}
+
+export function EntityForm({ entity, ...form }: FormProps & { entity?: EntityDetail }): JSX.Element {
+  const { explorer, edits } = form;
+  const [name, setName] = useState(nameOf(entity) ?? '');
+  const [qualifier, setQualifier] = useState(entity?.qualifier ?? '');
   const [type, setType] = useState(entity?.type ?? '');
   const [aliases, setAliases] = useState(entity?.aliases.join('\n') ?? '');
   const [rows, setRows] = useState(rowsOf(entity?.properties ?? {}));
@@ -19,16 +27,20 @@ export function EntityForm({ explorer, edits, entity }: FormProps & { entity?: E
     const typed = aliases.split('\n').map((alias) => alias.trim());
     const fields = {
       id: entity?.id,
-      name: changedOr(name.trim(), entity?.name, latest?.name),
+      name: changedOr(name.trim(), nameOf(entity), nameOf(latest)),
+      qualifier: changedOr(qualifier.trim(), entity?.qualifier ?? '', latest?.qualifier ?? ''),
       type: changedOr(type.trim(), entity?.type, latest?.type),
       aliases: [...new Set([...typed, ...learnt])].filter(Boolean),
       properties: propertiesOf(rows, entity?.properties, latest?.properties),
     };
-    await edits.apply({ action: 'saveEntity', ...fields }, fields.name);
+    await edits.apply(
+      { action: 'saveEntity', ...fields },
+      fields.qualifier ? `${fields.name} (${fields.qualifier})` : fields.name,
+    );
   }
 
   return (
-    <EditForm explorer={explorer} title={t(entity ? 'form.editEntity' : 'command.addEntity')} onSave={save}>
+    <EditForm {...form} title={t(entity ? 'form.editEntity' : 'command.addEntity')} onSave={save}>
       <TextRow label={t('field.name')} value={name} onInput={setName} />
       <TextRow
         label={t('field.type')}
@@ -36,6 +48,12 @@ export function EntityForm({ explorer, edits, entity }: FormProps & { entity?: E
         placeholder={t('form.entityTypeHint')}
         suggestions={explorer.view.data?.entities.map((each) => each.type)}
         onInput={setType}
+      />
+      <TextRow
+        label={t('field.qualifier')}
+        value={qualifier}
+        placeholder={t('form.qualifierHint')}
+        onInput={setQualifier}
       />
       <FormRow label={t('field.aliases')}>
         <textarea

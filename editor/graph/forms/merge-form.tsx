@@ -5,7 +5,8 @@ import { t } from '../text';
 import { EditForm, type FormProps } from './edit-form';
 import { EntityRow } from './entity-row';
 
-export function MergeForm({ explorer, edits, entity }: FormProps & { entity: EntitySummary }): JSX.Element {
+export function MergeForm({ entity, ...form }: FormProps & { entity: EntitySummary }): JSX.Element {
+  const { explorer, edits } = form;
   const [into, setInto] = useState<EntitySummary>();
   const { id, name } = entity;
 
@@ -15,9 +16,9 @@ export function MergeForm({ explorer, edits, entity }: FormProps & { entity: Ent
   }
 
   return (
-    <EditForm explorer={explorer} title={t('form.mergeTitle', { name })} action={t('form.merge')} onSave={save}>
+    <EditForm {...form} title={t('form.mergeTitle', { name })} action={t('form.merge')} onSave={save}>
       <EntityRow explorer={explorer} label={t('field.into')} value={into} except={id} onChange={setInto} />
-      <p class="amg-quiet">{t('form.mergeHint', { name })}</p>
+      <p class="am-hint">{t('form.mergeHint', { name })}</p>
     </EditForm>
   );
 }

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { JsonObject } from '../../../lib/common/json';
+import { markTyped } from '../../ui/typed-forms';
+import { Button, IconButton } from '../../ui/widgets';
 import { t } from '../text';
-import { Button, IconButton } from '../widgets/buttons';
 import { applyRows, problemOf, type PropertyRow } from './property-rows';
 
 /** Throws if a row cannot be saved. */
@@ -22,6 +23,7 @@ export function PropertiesEditor({ rows, onChange }: Props): JSX.Element {
   const count = useRef(rows.length);
   useLayoutEffect(() => {
     if (rows.length > count.current) root.current?.querySelector<HTMLElement>('.amg-row:last-of-type input')?.focus();
+    if (rows.length < count.current) markTyped(root.current);
     count.current = rows.length;
   }, [rows.length]);
 
@@ -42,13 +44,16 @@ export function PropertiesEditor({ rows, onChange }: Props): JSX.Element {
           {input(row, index, 'key')}
           {input(row, index, 'text')}
           <IconButton
+            quiet
             icon="times"
             label={t('form.property.remove')}
             onClick={() => onChange(rows.toSpliced(index, 1))}
           />
         </div>
       ))}
-      <Button icon="plus" label={t('form.property.add')} onClick={() => onChange([...rows, { key: '', text: '' }])} />
+      <Button icon="plus" onClick={() => onChange([...rows, { key: '', text: '' }])}>
+        {t('form.property.add')}
+      </Button>
     </div>
   );
 }

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { EntitySummary, RelationshipDetail } from '../../../lib/graph/view/view-types';
-import { spaced, t } from '../text';
-import { sentenceOf } from '../view/commands';
-import { changedOr, EditForm, type FormProps, FormRow, TextRow } from './edit-form';
+import { sentenceOf, spaced, t } from '../text';
+import { EditForm, type FormProps, TextRow } from './edit-form';
 import { EntityRow } from './entity-row';
 import { PropertiesEditor, propertiesOf } from './properties-editor';
 import { rowsOf } from './property-rows';
+import { usePeriod } from './use-period';
 
 interface Props extends FormProps {
   opened?: RelationshipDetail;
@@ -14,15 +14,13 @@ interface Props extends FormProps {
   from?: EntitySummary;
 }
 
-function hasEnded(relationship?: RelationshipDetail): boolean {
-  return Boolean(relationship?.validTo);
-}
-
-export function RelationshipForm({ explorer, edits, opened, from }: Props): JSX.Element {
+export function RelationshipForm({ opened, from, ...form }: Props): JSX.Element {
+  const { explorer, edits } = form;
   const [source, setSource] = useState(opened?.source ?? from);
   const [type, setType] = useState(spaced(opened?.type ?? ''));
   const [target, setTarget] = useState(opened?.target);
-  const [ended, setEnded] = useState(hasEnded(opened));
+  const [key, setKey] = useState(opened?.key ?? '');
+  const period = usePeriod(opened);
   const [rows, setRows] = useState(rowsOf(opened?.properties ?? {}));
 
   async function save(): Promise<void> {
@@ -35,14 +33,15 @@ export function RelationshipForm({ explorer, edits, opened, from }: Props): JSX.
       sourceId: source.id,
       type: type.trim(),
       targetId: target.id,
-      ended: changedOr(ended, hasEnded(opened), hasEnded(latest)),
+      key: key === (opened?.key ?? '') ? undefined : key.trim(),
+      ...period.read(latest),
       properties: propertiesOf(rows, opened?.properties, latest?.properties),
     };
-    await edits.apply({ action: 'saveRelationship', ...fields }, sentenceOf({ source, type, target }));
+    await edits.apply({ action: 'saveRelationship', ...fields }, sentenceOf({ source, type, key, target }));
   }
 
   return (
-    <EditForm explorer={explorer} title={t(opened ? 'form.editRelationship' : 'command.addRelationship')} onSave={save}>
+    <EditForm {...form} title={t(opened ? 'form.editRelationship' : 'command.addRelationship')} onSave={save}>
       <EntityRow explorer={explorer} label={t('field.source')} value={source} onChange={setSource} />
       <TextRow
         label={t('field.type')}
@@ -53,14 +52,8 @@ export function RelationshipForm({ explorer, edits, opened, from }: Props): JSX.
         onInput={setType}
       />
       <EntityRow explorer={explorer} label={t('field.target')} value={target} onChange={setTarget} />
-      {opened && (
-        <FormRow label="">
-          <label class="amg-row">
-            <input type="checkbox" checked={ended} onChange={() => setEnded(!ended)} />
-            {t('form.ended')}
-          </label>
-        </FormRow>
-      )}
+      {period.rows}
+      <TextRow label={t('field.key')} value={key} placeholder={t('form.keyHint')} onInput={setKey} />
       <PropertiesEditor rows={rows} onChange={setRows} />
     </EditForm>
   );

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { layerName, t, timeText } from '../text';
+import { Button } from '../../ui/widgets';
+import { whenText } from '../dates';
+import { layerName, t } from '../text';
 import type { Explorer } from '../view/use-explorer';
-import { Button } from '../widgets/buttons';
 import { SidePane } from '../widgets/side-pane';
 
 interface FailedJob {
@@ -20,27 +21,33 @@ export interface JobList {
   jobs: FailedJob[];
 }
 
-export function JobsPane({ explorer, jobs }: { explorer: Explorer; jobs: FailedJob[] }): JSX.Element {
+export function JobsPane({ explorer, list }: { explorer: Explorer; list?: JobList }): JSX.Element {
+  const { jobs = [], failed = 0 } = list ?? {};
   const { tab, attempt, refresh, openPane } = explorer;
   const retry = (id?: string): void => attempt(() => tab.api.send('POST', 'jobs/retry', { id }).then(refresh));
   return (
     <SidePane
       role="task"
       title={t('jobs.title')}
-      buttons={tab.canWrite && jobs.length > 1 && <Button label={t('jobs.retryAll')} onClick={() => retry()} />}
+      buttons={tab.canWrite && jobs.length > 1 && <Button onClick={() => retry()}>{t('jobs.retryAll')}</Button>}
       onClose={() => openPane(null)}
     >
       <div class="am-scroll">
-        <p class="amg-quiet">{t(jobs.length > 0 ? 'jobs.hint' : 'jobs.none')}</p>
+        <p class="am-hint">{t(jobs.length > 0 ? 'jobs.hint' : 'jobs.none')}</p>
+        {failed > jobs.length && <p class="am-hint">{t('jobs.latest', { shown: jobs.length, total: failed })}</p>}
         {jobs.map((job) => (
           <div key={job.id} class="amg-job">
             <div class="amg-row">
-              <strong class="amg-grow">{t(`jobs.kind.${job.kind}`)}</strong>
-              {tab.canWrite && <Button icon="refresh" label={t('jobs.retry')} onClick={() => retry(job.id)} />}
+              <strong class="am-grow">{t(`jobs.kind.${job.kind}`)}</strong>
+              {tab.canWrite && (
+                <Button icon="refresh" onClick={() => retry(job.id)}>
+                  {t('jobs.retry')}
+                </Button>
+              )}
             </div>
             <div>{job.error}</div>
-            <div class="amg-quiet">
-              {layerName(job)} · {timeText(job.createdAt)}
+            <div class="am-hint">
+              {layerName(job)} · {whenText(job.createdAt)}
             </div>
           </div>
         ))}

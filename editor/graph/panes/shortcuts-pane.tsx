@@ -15,7 +15,7 @@ export function ShortcutsPane({ explorer }: { explorer: Explorer }): JSX.Element
       <ul class="am-scroll amg-shortcuts" tabIndex={0}>
         {rows.map(([meaning, keys]) => (
           <li key={meaning} class="amg-row">
-            <span class="amg-grow">{meaning}</span>
+            <span class="am-grow">{meaning}</span>
             <kbd>{keys}</kbd>
           </li>
         ))}

@@ -1,69 +1,86 @@
-import type { RelationshipDetail } from '../../../lib/graph/view/view-types';
-import type { Picked } from '../canvas/scene';
+import type { RefObject } from 'preact';
+import { mayLeave } from '../../ui/typed-forms';
+import type { Subject } from '../data/layer-api';
+import { dayIn, today } from '../dates';
 import type { Command } from '../shortcuts';
-import { spaced } from '../text';
-import type { Edits } from './use-edits';
-import type { Explorer, Pane } from './use-explorer';
+import type { Edits } from './edits';
+import { remove } from './remove';
+import { type Explorer, isForm } from './use-explorer';
 
 const ZOOM_STEP = 1.4;
 
 /** A command that cannot be used just now is missing. Buttons and keys run the same ones. */
 export type Commands = Partial<Record<Command, () => void>>;
 
-export function sentenceOf({ source, type, target }: Pick<RelationshipDetail, 'source' | 'type' | 'target'>): string {
-  return `${source.name} ${spaced(type)} ${target.name}`;
-}
-
-export function isForm(pane: Pane | null): boolean {
-  return pane?.kind === 'entity' || pane?.kind === 'merge' || pane?.kind === 'relationship';
-}
-
-function selectionCommands(explorer: Explorer, edits: Edits, { kind, id }: Picked): Commands {
+function selectionCommands(explorer: Explorer, edits: Edits, selected: Subject): Commands {
   const { api, attempt, openPane } = explorer;
-  /** The selection goes first, so that a second press has nothing to delete. */
-  function remove(action: 'deleteEntity' | 'deleteRelationship', readName: () => Promise<string>): void {
-    explorer.select(null);
-    attempt(async () => edits.apply({ action, id }, await readName()));
-  }
+  const { kind, id } = selected;
+  const removal = { remove: () => attempt(() => remove(explorer, edits, selected)) };
+  if (kind === 'note')
+    return { ...removal, edit: () => attempt(async () => openPane({ kind, note: await api.note(id) })) };
   if (kind === 'relationship') {
     return {
+      ...removal,
       edit: () => attempt(async () => openPane({ kind, relationship: await api.relationship(id) })),
-      remove: () => remove('deleteRelationship', async () => sentenceOf(await api.relationship(id))),
     };
   }
   return {
+    ...removal,
     addRelationship: () => attempt(async () => openPane({ kind: 'relationship', source: await api.entity(id) })),
+    addNote: () => attempt(async () => openPane({ kind: 'note', about: (await api.entity(id)).name })),
     edit: () => attempt(async () => openPane({ kind, entity: await api.entity(id) })),
     merge: () => attempt(async () => openPane({ kind: 'merge', entity: await api.entity(id) })),
-    remove: () => remove('deleteEntity', async () => (await api.entity(id)).name),
   };
 }
 
 function editCommands(explorer: Explorer, edits: Edits): Commands {
-  const { openPane, selected, view } = explorer;
+  const { openPane, selected, view, attempt } = explorer;
   return {
     addEntity: () => openPane({ kind: 'entity' }),
     addRelationship: view.data?.entities.length ? () => openPane({ kind: 'relationship' }) : undefined,
-    undo: edits.canUndo ? () => explorer.attempt(edits.undo) : undefined,
+    addNote: () => openPane({ kind: 'note' }),
+    undo: edits.next('undo') && (() => attempt(() => edits.turn('undo'))),
+    redo: edits.next('redo') && (() => attempt(() => edits.turn('redo'))),
     ...(selected && selectionCommands(explorer, edits, selected)),
   };
 }
 
-export function commandsOf(explorer: Explorer, edits: Edits, focusSearch: () => void): Commands {
-  const { canvas, selected, pane, openPane } = explorer;
-  const typing = isForm(pane);
-  const deselect = selected ? () => explorer.select(null) : undefined;
+function paneCommands({ pane, selected, noteList, openPane, select, listNotes }: Explorer): Commands {
   return {
-    search: focusSearch,
-    expand: selected?.kind === 'entity' ? () => explorer.reveal(selected) : undefined,
+    shortcuts: () => openPane(pane?.kind === 'shortcuts' ? null : { kind: 'shortcuts' }),
+    notes() {
+      listNotes(pane || selected || !noteList ? (noteList ?? { pages: 1 }) : null);
+      openPane(null);
+      select(null);
+    },
+  };
+}
+
+/** Closes what lies on top. A half-filled form asks first. */
+function closing(
+  { tab, pane, selected, noteList, openPane, select, listNotes }: Explorer,
+  root: RefObject<HTMLElement>,
+): Commands {
+  if (pane) return { close: () => void mayLeave(tab, root.current).then((may) => may && openPane(null)) };
+  if (selected) return { close: () => select(null) };
+  return noteList ? { close: () => listNotes(null) } : {};
+}
+
+export function commandsOf(explorer: Explorer, edits: Edits, root: RefObject<HTMLElement>): Commands {
+  const { canvas, selected, moment, setMoment } = explorer;
+  // Nothing replaces a form before it is saved or closed.
+  const typing = isForm(explorer.pane);
+  return {
+    search: () => root.current?.querySelector<HTMLElement>('.amg-search input')?.focus(),
+    expand: selected?.kind === 'entity' ? () => explorer.expand(selected.id) : undefined,
     fit: () => canvas.current?.fit(),
     tidy: () => canvas.current?.tidy(),
     zoomIn: () => canvas.current?.camera.zoomBy(ZOOM_STEP),
     zoomOut: () => canvas.current?.camera.zoomBy(1 / ZOOM_STEP),
-    toggleEnded: () => explorer.setEnded(!explorer.ended),
-    close: pane ? () => openPane(null) : deselect,
-    // Nothing but Save and Cancel replaces a half-typed form.
-    shortcuts: typing ? undefined : () => openPane(pane?.kind === 'shortcuts' ? null : { kind: 'shortcuts' }),
+    toggleEnded: () => setMoment(moment === 'any' ? 'now' : 'any'),
+    chooseDay: () => setMoment(dayIn(moment) ? 'now' : today()),
+    ...closing(explorer, root),
+    ...(!typing && paneCommands(explorer)),
     ...(explorer.tab.canWrite && !typing && editCommands(explorer, edits)),
   };
 }

@@ -1,41 +1,65 @@
 import type { JSX } from 'preact';
 import type { GraphView } from '../../../lib/graph/view/view-types';
+import { counted } from '../../ui/messages';
+import { Button } from '../../ui/widgets';
+import { dayIn } from '../dates';
 import type { JobList } from '../panes/jobs-pane';
-import { counted, layerName, t } from '../text';
-import { Button } from '../widgets/buttons';
-import { isForm } from './commands';
-import type { Explorer } from './use-explorer';
+import { layerIcon, layerName, t } from '../text';
+import { CommandButton } from '../widgets/command-button';
+import type { Commands } from './commands';
+import { type Explorer, isForm } from './use-explorer';
 
-function Totals({ view: { entities, totals } }: { view: GraphView }): JSX.Element {
-  const partial = entities.length < totals.entities;
-  const amounts = { shown: entities.length.toLocaleString(), total: totals.entities.toLocaleString() };
-  const whole = `${counted('entities', totals.entities)}, ${counted('relationships', totals.relationships)}`;
+/** What the picture leaves out, if anything. */
+function partOf({ entities, relationships, totals }: GraphView): string | undefined {
+  const part = (key: string, shown: number, total: number): string | undefined =>
+    shown < total ? t(key, { shown: shown.toLocaleString(), total: total.toLocaleString() }) : undefined;
   return (
-    <span class="amg-totals amg-clip" title={partial ? `${whole}. ${t('partialHint')}` : whole}>
-      {partial ? t('partial', amounts) : whole}
-      {partial && <span class="amg-wide-only">. {t('partialHint')}</span>}
+    part('partial', entities.length, totals.entities) ??
+    part('partialRelationships', relationships.length, totals.relationships)
+  );
+}
+
+function Totals({ view }: { view: GraphView }): JSX.Element {
+  const part = partOf(view);
+  const whole = `${counted('entities', view.totals.entities)}, ${counted('relationships', view.totals.relationships)}`;
+  return (
+    <span class="amg-totals am-clip" title={part ? `${whole}. ${t('partialHint')}` : whole}>
+      {part ?? whole}
+      {part && <span class="amg-wide-only">. {t('partialHint')}</span>}
     </span>
   );
 }
 
-export function Footer({ explorer, jobs }: { explorer: Explorer; jobs?: JobList }): JSX.Element {
-  const { pane, openPane, view, layer } = explorer;
+interface Props {
+  explorer: Explorer;
+  commands: Commands;
+  jobs?: JobList;
+}
+
+export function Footer({ explorer, commands, jobs }: Props): JSX.Element {
+  const { pane, openPane, view, layer, moment } = explorer;
   const toggle = (kind: 'layers' | 'jobs'): (() => void) | undefined =>
     isForm(pane) ? undefined : () => openPane(pane?.kind === kind ? null : { kind });
   return (
     <div class="amg-footer">
-      <Button icon="clone" label={layerName(layer)} title={t('layer.choose')} onClick={toggle('layers')} />
+      <Button icon={layerIcon(layer)} title={t('layer.choose')} onClick={toggle('layers')}>
+        <span class="am-clip">{layerName(layer)}</span>
+      </Button>
+      <CommandButton
+        command="chooseDay"
+        icon="calendar"
+        caption={t('command.chooseDay')}
+        pressed={Boolean(dayIn(moment))}
+        commands={commands}
+      />
       {view.data && <Totals view={view.data} />}
       {jobs && jobs.pending > 0 && (
         <i class="fa fa-hourglass-half" role="img" title={t('jobs.pending', { jobs: counted('jobs', jobs.pending) })} />
       )}
       {jobs && jobs.failed > 0 && (
-        <Button
-          look="warning"
-          icon="exclamation-triangle"
-          label={t('jobs.failed', { amount: jobs.failed })}
-          onClick={toggle('jobs')}
-        />
+        <Button data-look="warning" icon="exclamation-triangle" onClick={toggle('jobs')}>
+          {t('jobs.failed', { amount: jobs.failed })}
+        </Button>
       )}
     </div>
   );

@@ -25,7 +25,7 @@ export function Legend({ entities, colours, chosen, onChoose }: Props): JSX.Elem
           onClick={() => onChoose(type === chosen ? null : type)}
         >
           <Dot colour={colours.of(type)} />
-          <span class="amg-clip">{spaced(type)}</span> <span class="amg-quiet">{members.length}</span>
+          <span class="am-clip">{spaced(type)}</span> <span class="am-hint">{members.length}</span>
         </button>
       ))}
     </div>

@@ -1,40 +1,26 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { LoadState } from '../../ui/widgets';
 import { GraphCanvas } from '../canvas/graph-canvas';
-import { spaced, t } from '../text';
-import { Button, CommandButton } from '../widgets/buttons';
-import { Failure, Loading } from '../widgets/states';
-import { type Commands, isForm } from './commands';
+import { dayIn } from '../dates';
+import { relationName, t } from '../text';
+import { CommandButton } from '../widgets/command-button';
+import type { Commands } from './commands';
+import { EmptyLayer } from './empty-layer';
 import { Legend } from './legend';
 import { type Hover, Tooltip } from './tooltip';
-import type { Explorer } from './use-explorer';
+import { type Explorer, isForm } from './use-explorer';
 
 interface Props {
   explorer: Explorer;
   commands: Commands;
 }
 
-function Empty({ explorer: { tab, pane }, commands }: Props): JSX.Element {
-  const { graphEnabled } = tab.agent;
-  return (
-    <div class="am-empty amg-state">
-      <strong>{t('empty.title')}</strong>
-      <p>{t(graphEnabled ? 'empty.learning' : 'empty.off')}</p>
-      {tab.canWrite && !pane && (
-        <div class="amg-row">
-          {graphEnabled && <Button label={t('empty.chat')} onClick={() => tab.openTab('chat')} />}
-          <Button label={t('empty.add')} onClick={commands.addEntity} />
-        </div>
-      )}
-    </div>
-  );
-}
-
 /** The picture, and what floats over it. */
 export function Stage(props: Props): JSX.Element {
   const { explorer, commands } = props;
   const { canvas, colours, selected, tab } = explorer;
-  const { data: view, failure } = explorer.view;
+  const { data: view, error } = explorer.view;
   const element = useRef<HTMLCanvasElement>(null);
   const [hover, setHover] = useState<Hover | null>(null);
   const [chosenType, setType] = useState<string | null>(null);
@@ -59,10 +45,18 @@ export function Stage(props: Props): JSX.Element {
     if (!view) return;
     canvas.current?.show(
       view.entities.map((entity) => ({ ...entity, colour: colours.of(entity.type) })),
-      view.relationships.map((each) => ({ ...each, label: spaced(each.type), ended: each.validTo !== null })),
+      view.relationships.map((each) => {
+        // On a chosen day, all that is drawn held then.
+        const status = dayIn(explorer.moment) ? 'current' : each.status;
+        const label = status === 'future' ? `${relationName(each)} · ${t('time.status.future')}` : relationName(each);
+        return { ...each, label, status };
+      }),
     );
   }, [view]);
-  useLayoutEffect(() => canvas.current?.attend({ selected, type }), [selected, type]);
+  useLayoutEffect(() => {
+    const picked = selected && selected.kind !== 'note' ? { kind: selected.kind, id: selected.id } : null;
+    canvas.current?.attend({ selected: picked, type });
+  }, [selected, type]);
   useLayoutEffect(() => canvas.current?.pause(!tab.visible), [tab.visible]);
 
   function chooseType(next: string | null): void {
@@ -77,15 +71,15 @@ export function Stage(props: Props): JSX.Element {
         <canvas ref={element} tabIndex={0} role="application" aria-label={t('picture')} />
         {drawn && (
           <div class="amg-view-buttons">
-            <CommandButton command="fit" icon="arrows-alt" commands={commands} />
-            <CommandButton command="tidy" icon="magic" commands={commands} />
-            <CommandButton command="zoomIn" icon="plus" commands={commands} />
-            <CommandButton command="zoomOut" icon="minus" commands={commands} />
+            <CommandButton quiet command="fit" icon="arrows-alt" commands={commands} />
+            <CommandButton quiet command="tidy" icon="magic" commands={commands} />
+            <CommandButton quiet command="zoomIn" icon="plus" commands={commands} />
+            <CommandButton quiet command="zoomOut" icon="minus" commands={commands} />
           </div>
         )}
         {view && hover && <Tooltip view={view} hover={hover} area={canvas.current!.camera.size} />}
-        {failure && <Failure failure={failure} onRetry={explorer.refresh} />}
-        {!failure && !drawn && (view ? <Empty {...props} /> : <Loading />)}
+        {view && !drawn && <EmptyLayer {...props} />}
+        <LoadState of={{ data: view, error, reload: explorer.refresh }} />
       </div>
       {drawn && <Legend entities={view.entities} colours={colours} chosen={type} onChoose={chooseType} />}
     </div>

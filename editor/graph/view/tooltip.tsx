@@ -1,8 +1,11 @@
 import type { JSX } from 'preact';
 import type { GraphView } from '../../../lib/graph/view/view-types';
+import { dotted } from '../../ui/format';
+import { counted } from '../../ui/messages';
 import type { Size } from '../canvas/camera';
 import type { Picked, Point } from '../canvas/scene';
-import { counted, spaced, t, timeText } from '../text';
+import { periodText } from '../dates';
+import { relationName, spaced, t } from '../text';
 
 const GAP = 14;
 
@@ -17,8 +20,9 @@ function linesOf({ entities, relationships }: GraphView, { kind, id }: Picked): 
   }
   const found = relationships.find((each) => each.id === id);
   if (!found) return undefined;
-  const ending = found.validTo ? ` · ${t('details.endedAt', { time: timeText(found.validTo) })}` : '';
-  return [spaced(found.type), `${entity(found.sourceId)?.name} → ${entity(found.targetId)?.name}${ending}`];
+  const ends = `${entity(found.sourceId)?.name} → ${entity(found.targetId)?.name}`;
+  const status = found.status !== 'current' && t(`time.status.${found.status}`);
+  return [relationName(found), dotted(ends, periodText(found), status)];
 }
 
 /** Opens towards the middle of the picture, so that it is never cut off. */

@@ -10,23 +10,10 @@ function focusPicture(root: HTMLElement | null): void {
   root?.querySelector('canvas')?.focus({ preventScroll: true });
 }
 
-/**
- * When the focused element is removed, the browser moves the focus to the page, where the next Ctrl+Z would undo a flow
- * edit. This hands it to the picture instead.
- */
-export function useFocusKeeper(root: RefObject<HTMLElement>, takeFocus: boolean): void {
-  useLayoutEffect(() => {
-    const element = root.current!;
-    let focused: Element | null = null;
-    element.addEventListener('focusin', () => (focused = document.activeElement));
-    const removals = new MutationObserver(() => {
-      if (focused && !focused.isConnected && document.activeElement === document.body) focusPicture(element);
-    });
-    removals.observe(element, { childList: true, subtree: true });
-    if (takeFocus) focusPicture(element);
-    return () => removals.disconnect();
-  }, []);
-  // A click on the brain gives the focus to the panel, where the graph's shortcuts would not hear it.
+/** Gives the focus to the picture, where the graph's shortcuts are heard. */
+export function usePictureFocus(root: RefObject<HTMLElement>, takeFocus: boolean): void {
+  useLayoutEffect(() => (takeFocus ? focusPicture(root.current) : undefined), []);
+  // A click on the brain gives the focus to the panel.
   useLayoutEffect(() => {
     const panel = root.current!.closest('.am-panel');
     const take = (): void => focusPicture(root.current);

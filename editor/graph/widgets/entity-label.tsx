@@ -11,7 +11,7 @@ export function EntityLink({ explorer, entity }: { explorer: Explorer; entity: E
   return (
     <button type="button" class="am-link amg-link" title={entity.name} onClick={follow}>
       <Dot colour={explorer.colours.of(entity.type)} />
-      <span class="amg-clip">{entity.name}</span>
+      <span class="am-clip">{entity.name}</span>
     </button>
   );
 }

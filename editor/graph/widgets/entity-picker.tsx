@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { EntitySummary } from '../../../lib/graph/view/view-types';
-import { useRemote } from '../data/use-remote';
-import { ARROWS } from '../shortcuts';
-import { spaced, t } from '../text';
+import { LIST_STEPS } from '../../ui/menu';
+import { markTyped } from '../../ui/typed-forms';
+import { usePageCount, useRequest } from '../../ui/use-request';
+import { moreOf, spaced, t } from '../text';
 import type { Explorer } from '../view/use-explorer';
 import { Dot } from './entity-label';
 
@@ -28,32 +29,45 @@ export function EntityPicker({ explorer, label, placeholder, value, except, onPi
   const [position, setPosition] = useState(0);
   // Enter, pressed before the matches for the last letters have come, waits for them.
   const [entered, setEntered] = useState(false);
-  const found = useRemote(() => explorer.api.search(text.trim()), [text.trim(), explorer.revision], open);
-  const options = found.failure ? [] : (found.data?.filter((entity) => entity.id !== except) ?? []);
-  const active = options[Math.min(position, options.length - 1)];
+  const query = text.trim();
+  const [pages, addPage] = usePageCount(query);
+  const found = useRequest(() => explorer.api.search(query, pages), open, [query, pages, explorer.revision]);
+  const { entities = [], total = 0 } = (!found.error && found.data) || {};
+  const options = entities.filter((entity) => entity.id !== except);
+  // The row that leads to the rest comes last, and the keys reach it like any other.
+  const rows = options.length + Number(entities.length < total);
+  const active = Math.min(position, rows - 1);
+
+  function choose(row: number): void {
+    const entity = options[row];
+    if (entity) return pick(entity);
+    setPosition(row);
+    addPage();
+  }
 
   function pick(entity: EntitySummary): void {
     setOpen(false);
     setText('');
     setPosition(0);
+    markTyped(list.current);
     onPick(entity);
   }
 
   useLayoutEffect(() => {
-    if (!entered || !found.current) return;
+    if (!entered || !found.isCurrent) return;
     setEntered(false);
-    if (active) pick(active);
-  }, [entered, found.current]);
+    if (rows > 0) choose(active);
+  }, [entered, found.isCurrent]);
   useLayoutEffect(() => {
     list.current?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
-  }, [active?.id, open]);
+  }, [active, open]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const step = ARROWS[event.key]?.y;
+    const step = LIST_STEPS[event.key];
     if (event.isComposing || !(step || (open && (event.key === 'Enter' || event.key === 'Escape')))) return;
     event.preventDefault();
     event.stopPropagation();
-    if (step && open) setPosition((position + step + options.length) % (options.length || 1));
+    if (step && open) setPosition((active + step + rows) % (rows || 1));
     setOpen(event.key !== 'Escape');
     setEntered(event.key === 'Enter');
   }
@@ -65,6 +79,12 @@ export function EntityPicker({ explorer, label, placeholder, value, except, onPi
     onClear?.();
   }
 
+  const optionAt = (row: number): JSX.HTMLAttributes<HTMLDivElement> => ({
+    id: `${id}-${row}`,
+    role: 'option',
+    'aria-selected': row === active,
+    onClick: () => choose(row),
+  });
   return (
     <div class="amg-picker">
       <input
@@ -76,7 +96,7 @@ export function EntityPicker({ explorer, label, placeholder, value, except, onPi
         aria-label={label}
         aria-expanded={open}
         aria-controls={id}
-        aria-activedescendant={open && active ? `${id}-${active.id}` : undefined}
+        aria-activedescendant={open && rows > 0 ? `${id}-${active}` : undefined}
         placeholder={placeholder ?? t('picker.placeholder')}
         value={value?.name ?? text}
         onInput={onInput}
@@ -85,29 +105,31 @@ export function EntityPicker({ explorer, label, placeholder, value, except, onPi
         onClick={() => setOpen(true)}
         onBlur={() => setOpen(false)}
       />
-      {open && (found.data || found.failure) && (
+      {open && (found.data || found.error) && (
         <div
-          class="amg-popup"
+          class="am-popup"
           id={id}
           ref={list}
           role="listbox"
           tabIndex={-1}
           onMouseDown={(event) => event.preventDefault()}
         >
-          {options.map((entity) => (
-            <div
-              key={entity.id}
-              id={`${id}-${entity.id}`}
-              role="option"
-              aria-selected={entity === active}
-              onClick={() => pick(entity)}
-            >
+          {options.map((entity, row) => (
+            <div key={entity.id} {...optionAt(row)}>
               <Dot colour={explorer.colours.of(entity.type)} />
-              <span class="amg-clip amg-grow">{entity.name}</span>
-              <span class="amg-clip amg-quiet">{spaced(entity.type)}</span>
+              <span class="am-clip am-grow" title={entity.name}>
+                <span>{entity.name}</span>
+                {entity.match && <span class="am-hint am-clip amg-match">{entity.match}</span>}
+              </span>
+              <span class="am-clip am-hint amg-aside">{spaced(entity.type)}</span>
             </div>
           ))}
-          {options.length === 0 && <p class="amg-quiet">{found.failure?.message ?? t('picker.none')}</p>}
+          {rows > options.length && (
+            <div {...optionAt(options.length)}>
+              <span class="am-link">{moreOf(entities.length, total)}</span>
+            </div>
+          )}
+          {options.length === 0 && <p class="am-hint">{found.error?.message ?? t('picker.none')}</p>}
         </div>
       )}
     </div>

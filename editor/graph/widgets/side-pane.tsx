@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { IconButton } from '../../ui/widgets';
 import { t } from '../text';
-import { IconButton } from './buttons';
 
 interface Props {
   title: string;
@@ -8,7 +8,7 @@ interface Props {
   buttons?: ComponentChildren;
   /** Details leave most of the picture in sight; a task takes the room that it needs. */
   role: 'details' | 'task';
-  onClose(): void;
+  onClose?(): void;
   children?: ComponentChildren;
 }
 
@@ -17,11 +17,11 @@ export function SidePane({ title, badge, buttons, role, onClose, children }: Pro
     <section class={`amg-pane amg-pane-${role}`} aria-label={title}>
       <header>
         {badge}
-        <h3 class="amg-clip amg-grow" title={title}>
+        <h3 class="am-grow" title={title}>
           {title}
         </h3>
         {buttons}
-        <IconButton icon="times" label={t('close')} onClick={onClose} />
+        <IconButton quiet icon="times" label={t('close')} onClick={onClose} />
       </header>
       {children}
     </section>

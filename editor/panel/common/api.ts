@@ -1,5 +1,5 @@
 import type { AgentApi, ApiFailure, Query } from '../tab-props';
-import { t } from './messages';
+import { t } from '../../ui/messages';
 
 const JSON_TYPE = 'application/json';
 

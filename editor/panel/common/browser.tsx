@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { t } from './messages';
-import { Empty, IconButton } from './widgets';
+import { t } from '../../ui/messages';
+import { Empty, IconButton } from '../../ui/widgets';
 
 interface BrowserProps {
   list: ComponentChildren;
@@ -66,19 +66,5 @@ export function Row({ title, aside, text, chosen, onOpen }: RowProps): JSX.Eleme
       <span class="am-hint">{aside}</span>
       {text && <span class="am-hint am-clip">{text}</span>}
     </button>
-  );
-}
-
-export function SearchBox(props: { label: string; value: string; onSearch(text: string): void }): JSX.Element {
-  const { label, value, onSearch } = props;
-  return (
-    <input
-      type="search"
-      aria-label={label}
-      placeholder={label}
-      maxLength={256}
-      value={value}
-      onInput={(event) => onSearch(event.currentTarget.value)}
-    />
   );
 }

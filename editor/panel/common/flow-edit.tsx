@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useReducer } from 'preact/hooks';
 import { awaitsDeploy } from '../../canvas/deployed-flows';
 import { isLocked } from '../../canvas/flow-nodes';
-import { useEditorEvent } from './editor-events';
-import { t } from './messages';
-import { Button, Notice } from './widgets';
+import { useEditorEvent } from '../../ui/editor-events';
+import { t } from '../../ui/messages';
+import { Button, Notice } from '../../ui/widgets';
 
 /** Why the node cannot be edited, if so. */
 export function whyReadOnly(node: Red.Node): string | undefined {

@@ -1,9 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { TurnView } from '../../../lib/memory/browse/browse-types';
 import type { Citation } from '../../../lib/memory/documents/document-views';
-import { t } from '../common/messages';
-import { type Pages, ShowMore, usePages } from '../common/use-pages';
-import { LoadState } from '../common/widgets';
+import { t } from '../../ui/messages';
+import { type Pages, usePages } from '../common/use-pages';
+import { LoadState, ShowMore } from '../../ui/widgets';
 import type { SessionLink, TabProps } from '../tab-props';
 import { Turn } from './turn';
 import { useFollowEnd } from './use-follow-end';

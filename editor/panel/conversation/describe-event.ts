@@ -1,6 +1,6 @@
 import type { EventContents, MemoryEvent, MemorySupplied } from '../../../lib/memory/events/event-types';
-import { asJson, dotted, duration } from '../common/format';
-import { counted, t } from '../common/messages';
+import { asJson, dotted, duration } from '../../ui/format';
+import { counted, t } from '../../ui/messages';
 
 const LINE_CHARS = 300;
 

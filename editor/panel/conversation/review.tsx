@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ReviewView } from '../../../lib/memory/browse/browse-types';
-import { asJson, shortTime } from '../common/format';
-import { t } from '../common/messages';
-import { useTask } from '../common/use-request';
-import { Button, Failure } from '../common/widgets';
+import { asJson, shortTime } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { useTask } from '../../ui/use-request';
+import { Button, Failure } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
 
 interface Props {

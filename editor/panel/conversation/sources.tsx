@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { Citation } from '../../../lib/memory/documents/document-views';
-import { dotted } from '../common/format';
-import { t } from '../common/messages';
-import { Icon } from '../common/widgets';
+import { dotted } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { Icon } from '../../ui/widgets';
 import { placeLabel } from '../tabs/documents/labels';
 
 /** The passages of documents that the model was given. */

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { MemoryEvent } from '../../../lib/memory/events/event-types';
-import { duration } from '../common/format';
-import { t } from '../common/messages';
-import { ShowMore, usePages } from '../common/use-pages';
-import { Icon, LoadState } from '../common/widgets';
+import { duration } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { usePages } from '../common/use-pages';
+import { Icon, LoadState, ShowMore } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
 import { Given } from '../why/why';
 import { describeEvent, detailsOf } from './describe-event';

@@ -1,6 +1,6 @@
 import { groupOfSession } from '../../../lib/common/ids';
-import { exactly, sessionLabel } from '../common/format';
-import { counted, t } from '../common/messages';
+import { exactly, sessionLabel } from '../../ui/format';
+import { counted, t } from '../../ui/messages';
 
 /** Whom the Forget button is beside. With both ids, it is one user's history under User scope. */
 export interface ForgetTarget {

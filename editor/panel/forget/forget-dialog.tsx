@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { MemberView } from '../../../lib/memory/browse/browse-types';
-import { exactly, memberLabel } from '../common/format';
-import { t } from '../common/messages';
-import { Modal } from '../common/modal';
-import { ShowMore, usePages } from '../common/use-pages';
-import { Failure, Field } from '../common/widgets';
+import { exactly, memberLabel } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { Modal } from '../../ui/modal';
+import { typedForms } from '../../ui/typed-forms';
+import { usePages } from '../common/use-pages';
+import { Failure, Field, ShowMore } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
 import { type ForgetChoice, forgetChoices, type ForgetTarget, targetLabel } from './forget-choices';
 
@@ -56,6 +57,7 @@ export function ForgetDialog({ tab, target, onAnswer }: Props): JSX.Element {
       )}
       <Failure error={members.error} />
       <p>{`${t(`forget.text.${chosen.name}`)} ${t('forget.final')}`}</p>
+      {typedForms(document.body).length > 0 && <p>{t('forget.unsaved')}</p>}
     </Modal>
   );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { t } from '../common/messages';
-import { useTask } from '../common/use-request';
-import { Button, Failure } from '../common/widgets';
+import { t } from '../../ui/messages';
+import { useTask } from '../../ui/use-request';
+import { Button, Failure } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
 import { type Erased, type ForgetChoice, type ForgetTarget, reportOf } from './forget-choices';
 import { ForgetDialog } from './forget-dialog';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useCallback, useMemo, useState } from 'preact/hooks';
 import { agentApi } from '../common/api';
-import type { Loaded } from '../common/use-request';
-import type { SessionLink, TabName, TabProps } from '../tab-props';
+import type { Loaded } from '../../ui/use-request';
+import type { GraphLink, SessionLink, TabName, TabProps } from '../tab-props';
 import type { AgentChoice } from './agent-choices';
 import { TAB_NAMES } from './tab-bar';
 import { TabPage } from './tab-page';
@@ -17,12 +17,14 @@ interface Props {
   deployed: Loaded<unknown>;
   /** How often the flows have started or stopped. */
   starts: number;
-  shared: Pick<TabProps, 'large' | 'canWrite' | 'confirm' | 'onForgotten'>;
+  shared: Pick<TabProps, 'large' | 'canWrite' | 'confirm' | 'onForgotten' | 'openGraph'>;
+  graphLink: GraphLink | undefined;
   onOpen(tab: TabName): void;
 }
 
 /** The tabs of one agent. */
-export function AgentPages({ choice, active, onScreen, deployed, starts, shared, onOpen }: Props): JSX.Element {
+export function AgentPages(props: Props): JSX.Element {
+  const { choice, active, onScreen, deployed, starts, shared, graphLink, onOpen } = props;
   const { id, node, running: agent } = choice;
   const [link, setLink] = useState<{ tab: TabName; at: SessionLink }>();
   const api = useMemo(() => agentApi(id), [id]);
@@ -48,6 +50,7 @@ export function AgentPages({ choice, active, onScreen, deployed, starts, shared,
           node={node}
           tab={tab}
           link={link?.tab === name ? link.at : undefined}
+          graphLink={graphLink}
           unavailable={<Unavailable choice={choice} deployed={deployed} />}
         />
       ))}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { flowLabel } from '../../canvas/flow-nodes';
-import { t } from '../common/messages';
+import { t } from '../../ui/messages';
 import type { AgentChoice } from './agent-choices';
 
 interface Props {

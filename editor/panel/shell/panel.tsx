@@ -1,14 +1,15 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { useFlowChanges } from '../../sharing/use-flow-changes';
-import { useEditorEvent } from '../common/editor-events';
-import { t } from '../common/messages';
-import { typedForms } from '../common/typed-forms';
-import { IconButton, Notice } from '../common/widgets';
-import type { TabName } from '../tab-props';
+import { useEditorEvent } from '../../ui/editor-events';
+import { t } from '../../ui/messages';
+import { typedForms } from '../../ui/typed-forms';
+import { IconButton, Notice } from '../../ui/widgets';
+import { ERASED_EVENT, type GraphLink, type TabName } from '../tab-props';
 import { agentChoices, choicesNamed } from './agent-choices';
 import { AgentPages } from './agent-pages';
 import { AgentPicker } from './agent-picker';
+import { makeRoom } from './make-room';
 import { TabBar } from './tab-bar';
 import { NoAgents } from './unavailable';
 import { useConfirm } from './use-confirm';
@@ -28,6 +29,8 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
   const [wantedId, setWantedId] = useState<string>();
   const [active, setActive] = useState<TabName>('graph');
   const [erasures, setErasures] = useState<{ count: number; report?: string }>({ count: 0 });
+  const [graphLink, setGraphLink] = useState<{ nodeId: string; link: GraphLink }>();
+  useLayoutEffect(() => (onScreen ? makeRoom(root) : undefined), [onScreen]);
 
   const choices = agentChoices(deployed.data);
   const chosen = choicesNamed(choices, wantedId)[0] ?? choices[0];
@@ -47,7 +50,19 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
     root.focus();
   });
 
+  function openGraph(nodeId: string, link: GraphLink): void {
+    setWantedId(nodeId);
+    setActive('graph');
+    setGraphLink({ nodeId, link: { ...link } });
+    root.focus();
+  }
+  // A graph that is mounted afresh must not follow an old link.
+  useEffect(() => {
+    if (active !== 'graph' || chosen?.id !== graphLink?.nodeId) setGraphLink(undefined);
+  }, [chosen?.id, active]);
+
   function onForgotten(report: string): void {
+    RED.events.emit(ERASED_EVENT);
     setErasures(({ count }) => ({ count: count + 1, report }));
     root.focus();
   }
@@ -95,7 +110,8 @@ export function Panel({ root, showSidebar }: { root: HTMLElement; showSidebar():
             onScreen={onScreen}
             deployed={deployed}
             starts={starts}
-            shared={{ large, canWrite, confirm, onForgotten }}
+            shared={{ large, canWrite, confirm, onForgotten, openGraph }}
+            graphLink={graphLink?.nodeId === choice.id ? graphLink.link : undefined}
             onOpen={setActive}
           />
         ))}

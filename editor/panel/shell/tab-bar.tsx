@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { t } from '../common/messages';
-import { Icon } from '../common/widgets';
+import { t } from '../../ui/messages';
+import { Icon } from '../../ui/widgets';
 import type { TabName } from '../tab-props';
 
 const ICONS: Record<TabName, string> = {

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { flowOf } from '../../canvas/flow-nodes';
-import { t } from '../common/messages';
-import type { Loaded } from '../common/use-request';
-import { Button, Empty, LoadState } from '../common/widgets';
+import { t } from '../../ui/messages';
+import type { Loaded } from '../../ui/use-request';
+import { Button, Empty, LoadState } from '../../ui/widgets';
 import type { AgentChoice } from './agent-choices';
 
 export function NoAgents(): JSX.Element {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
-import { Modal } from '../common/modal';
+import { Modal } from '../../ui/modal';
 import type { TabProps } from '../tab-props';
 
 type Question = Parameters<TabProps['confirm']>[0] & { answer(agreed: boolean): void };

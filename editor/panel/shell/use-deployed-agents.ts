@@ -1,7 +1,7 @@
 import { useReducer } from 'preact/hooks';
 import { request } from '../common/api';
-import { useComms, useEditorEvent } from '../common/editor-events';
-import { type Loaded, useRequest } from '../common/use-request';
+import { useComms, useEditorEvent } from '../../ui/editor-events';
+import { type Loaded, useRequest } from '../../ui/use-request';
 import type { RunningAgent } from '../tab-props';
 
 export interface DeployedAgents {

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { useEditorEvent } from '../common/editor-events';
+import { useEditorEvent } from '../../ui/editor-events';
 
 /** Moving an element resets its focus and scroll positions. */
 function moveInto(parent: Element, root: HTMLElement): void {

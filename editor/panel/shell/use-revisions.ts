@@ -1,5 +1,5 @@
 import { useEffect, useReducer, useRef } from 'preact/hooks';
-import { useComms } from '../common/editor-events';
+import { useComms } from '../../ui/editor-events';
 import type { TabProps } from '../tab-props';
 
 type Revisions = TabProps['revisions'];

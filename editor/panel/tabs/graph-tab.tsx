@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { t } from '../common/messages';
-import { useRequest } from '../common/use-request';
-import { LoadState } from '../common/widgets';
-import type { GraphViewBundle, TabProps } from '../tab-props';
+import { t } from '../../ui/messages';
+import { useRequest } from '../../ui/use-request';
+import { LoadState } from '../../ui/widgets';
+import type { GraphTabProps, GraphViewBundle } from '../tab-props';
 
 const SCRIPT = 'resources/node-red-contrib-agent-memory/graph-view.js';
 
@@ -25,9 +25,9 @@ function loadGraphView(): Promise<GraphViewBundle> {
   return loading;
 }
 
-function GraphView({ bundle, tab }: { bundle: GraphViewBundle; tab: TabProps }): JSX.Element {
+function GraphView({ bundle, ...props }: GraphTabProps & { bundle: GraphViewBundle }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => bundle.render(host.current!, tab));
+  useLayoutEffect(() => bundle.render(host.current!, props));
   useLayoutEffect(() => {
     const element = host.current!;
     return () => bundle.unmount(element);
@@ -36,7 +36,7 @@ function GraphView({ bundle, tab }: { bundle: GraphViewBundle; tab: TabProps }):
 }
 
 /** The graph's script is fetched only when a graph is first opened. */
-export function GraphTab(tab: TabProps): JSX.Element {
+export function GraphTab(props: GraphTabProps): JSX.Element {
   const bundle = useRequest(loadGraphView, true, []);
-  return bundle.data ? <GraphView bundle={bundle.data} tab={tab} /> : <LoadState of={bundle} />;
+  return bundle.data ? <GraphView bundle={bundle.data} {...props} /> : <LoadState of={bundle} />;
 }

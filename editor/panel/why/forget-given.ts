@@ -1,7 +1,16 @@
+import type { EntityDetail } from '../../../lib/graph/view/view-types';
 import type { GivenRef } from '../../../lib/memory/supplied/given-types';
+import { counted, t } from '../../ui/messages';
 import type { AgentApi } from '../tab-props';
 
 const GRAPH_ACTIONS = { entity: 'deleteEntity', relationship: 'deleteRelationship', note: 'deleteNote' };
+
+/** What goes when this is forgotten. */
+export async function consequenceOf(api: AgentApi, ref: GivenRef): Promise<string> {
+  if (ref.kind !== 'entity') return t(`why.confirm.${ref.kind}`);
+  const { total } = await api.get<EntityDetail>(`graph/entities/${ref.id}`, { ...ref.layer, ended: true });
+  return t('why.entitySize', { relationships: counted('relationships', total) });
+}
 
 /** Deletes one thing through the route that its own tab uses. */
 export function forgetGiven(api: AgentApi, ref: GivenRef): Promise<unknown> {

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import type { GivenItem, GivenRef, GivenSection, Origin } from '../../../lib/memory/supplied/given-types';
 import { agentApi } from '../common/api';
-import { dotted, shortTime } from '../common/format';
-import { t } from '../common/messages';
-import { useTask } from '../common/use-request';
-import { Failure, IconButton } from '../common/widgets';
+import { dotted, shortTime } from '../../ui/format';
+import { t } from '../../ui/messages';
+import { useTask } from '../../ui/use-request';
+import { Failure, IconButton } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
-import { forgetGiven } from './forget-given';
+import { consequenceOf, forgetGiven } from './forget-given';
 
 function Learnt({ tab, origin: { time, turn, quote, document } }: { tab: TabProps; origin: Origin }): JSX.Element {
   if (!turn) {
@@ -22,16 +22,16 @@ function Learnt({ tab, origin: { time, turn, quote, document } }: { tab: TabProp
 }
 
 /** Goes to where the thing can be edited. A message is never edited. */
-function correction(tab: TabProps, ref: GivenRef): (() => void) | undefined {
+function correction(tab: TabProps, ref: GivenRef, owner: GivenSection['owner']): (() => void) | undefined {
   switch (ref.kind) {
     case 'turn':
       return undefined;
     case 'fact':
-      return () => tab.openTab('facts', { sessionId: ref.sessionId, userId: ref.userId });
+      return owner ? undefined : () => tab.openTab('facts', { sessionId: ref.sessionId, userId: ref.userId });
     case 'document':
-      return () => tab.openTab('documents');
+      return owner ? undefined : () => tab.openTab('documents');
     default:
-      return () => tab.openTab('graph');
+      return () => tab.openGraph((owner ?? tab.agent).nodeId, ref);
   }
 }
 
@@ -44,11 +44,12 @@ interface Props {
 
 export function GivenRow({ tab, item: { text, ref, origins }, owner, onForgotten }: Props): JSX.Element {
   const task = useTask();
-  const correct = !owner && correction(tab, ref);
+  const correct = correction(tab, ref, owner);
   async function forget(): Promise<void> {
-    const question = { title: t('why.forget'), text: t(`why.confirm.${ref.kind}`), action: t('why.forget') };
+    const api = owner ? agentApi(owner.nodeId) : tab.api;
+    const question = { title: t('why.forget'), text: await consequenceOf(api, ref), action: t('why.forget') };
     if (!(await tab.confirm(question))) return;
-    await forgetGiven(owner ? agentApi(owner.nodeId) : tab.api, ref);
+    await forgetGiven(api, ref);
     onForgotten();
   }
   return (

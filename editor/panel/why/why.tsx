@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { GivenSection, GivenView } from '../../../lib/memory/supplied/given-types';
-import { t } from '../common/messages';
-import { useRequest } from '../common/use-request';
-import { Button, Icon, LoadState } from '../common/widgets';
+import { t } from '../../ui/messages';
+import { useRequest } from '../../ui/use-request';
+import { Button, Icon, LoadState } from '../../ui/widgets';
 import type { TabProps } from '../tab-props';
 import { GivenRow } from './given-row';
 import './why.css';

@@ -7,10 +7,16 @@ import type { Moment } from '../store/holding';
 import { toClaim, toEntity, toRelationship } from '../store/rows';
 import type { GraphRef } from '../model/types';
 import { entitySummaries, relationshipsAt, relationshipSummary } from './view-graph';
-import type { Connection, EarlierValues, EntityDetail, RelationshipDetail, SourceDetail } from './view-types';
+import type { Connection, EarlierValues, EntityDetail, RelationshipDetail, Sourced, SourceDetail } from './view-types';
 
 const CONNECTIONS_PER_PAGE = 20;
-const SHOWN_SOURCES = 10;
+const SOURCES_PER_PAGE = 10;
+
+export interface DetailRequest {
+  graph: GraphRef;
+  id: string;
+  sourcePage: number;
+}
 
 type State = SourceDetail['states'][number];
 
@@ -21,17 +27,25 @@ function stateOf({ aspect }: Claim): State {
 }
 
 /** The messages are left for the caller, who knows where the events are. */
-export async function sourcesOf(db: Db, subjectId: string): Promise<SourceDetail[]> {
+export async function sourcesOf(db: Db, subjectId: string, page: number): Promise<Sourced> {
   const about = db.selectFrom('_am_claims').where('subject_id', '=', subjectId);
-  const latest = about
+  const latest = await about
     .select('origin')
     .groupBy('origin')
     .orderBy((eb) => eb.fn.max('time'), 'desc')
-    .limit(SHOWN_SOURCES);
-  const claims = (await about.selectAll().where('origin', 'in', latest).orderBy('time', 'desc').execute()).map(toClaim);
-  return [...groupBy(claims, ({ source }) => originOf(source)).values()].flatMap(([first, ...others]) =>
+    .orderBy('origin')
+    .limit(SOURCES_PER_PAGE + 1)
+    .offset(page * SOURCES_PER_PAGE)
+    .execute();
+  const origins = latest.slice(0, SOURCES_PER_PAGE).map(({ origin }) => origin);
+  if (origins.length === 0) return { sources: [], moreSources: false };
+  const claims = (await about.selectAll().where('origin', 'in', origins).orderBy('time', 'desc').execute()).map(
+    toClaim,
+  );
+  const sources = [...groupBy(claims, ({ source }) => originOf(source)).values()].flatMap(([first, ...others]) =>
     first ? [{ ...first.source, states: distinct([first, ...others].map(stateOf)), message: null }] : [],
   );
+  return { sources, moreSources: latest.length > SOURCES_PER_PAGE };
 }
 
 function earlierOf(properties: Property[]): EarlierValues {
@@ -40,7 +54,7 @@ function earlierOf(properties: Property[]): EarlierValues {
 
 export async function entityDetail(
   storage: Storage,
-  { graph, id, moment, page }: { graph: GraphRef; id: string; moment: Moment; page: number },
+  { graph, id, moment, page, sourcePage }: DetailRequest & { moment: Moment; page: number },
 ): Promise<EntityDetail | null> {
   const { db } = storage;
   const layer = layerIdOf(graph);
@@ -72,6 +86,11 @@ export async function entityDetail(
   }
 
   const [outgoing, incoming] = [await connections('source_id', 'targetId'), await connections('target_id', 'sourceId')];
+  const { total } = await relationshipsAt(db, moment)
+    .clearSelect()
+    .select((eb) => eb.fn.countAll<number>().as('total'))
+    .where((eb) => eb.or({ source_id: id, target_id: id }))
+    .executeTakeFirstOrThrow();
   const entity = toEntity(row);
   return {
     id,
@@ -85,13 +104,14 @@ export async function entityDetail(
     outgoing: outgoing.slice(0, CONNECTIONS_PER_PAGE),
     incoming: incoming.slice(0, CONNECTIONS_PER_PAGE),
     more: Math.max(outgoing.length, incoming.length) > CONNECTIONS_PER_PAGE,
-    sources: await sourcesOf(db, id),
+    total,
+    ...(await sourcesOf(db, id, sourcePage)),
   };
 }
 
 export async function relationshipDetail(
   { db }: Storage,
-  { graph, id }: { graph: GraphRef; id: string },
+  { graph, id, sourcePage }: DetailRequest,
 ): Promise<RelationshipDetail | null> {
   const layer = layerIdOf(graph);
   const row = await db.selectFrom('_am_relationships').selectAll().where('id', '=', id).executeTakeFirst();
@@ -106,6 +126,6 @@ export async function relationshipDetail(
     target,
     properties: valuesOf(properties),
     earlier: earlierOf(properties),
-    sources: await sourcesOf(db, id),
+    ...(await sourcesOf(db, id, sourcePage)),
   };
 }

@@ -7,9 +7,10 @@ import type { RelationshipRow } from '../../storage/graph-tables';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db, Tables } from '../../storage/tables';
-import { countEntities } from '../store/layers';
+import { lastErasure } from '../edit/undo';
 import { layerIdOf, valuesOf, valueText } from '../model/records';
 import { now, periodOf, statusAt } from '../model/validity';
+import { endOf } from '../model/when';
 import { holding, type Moment } from '../store/holding';
 import { type EntityColumns, toEntity, toRelationship } from '../store/rows';
 import type { GraphRef } from '../model/types';
@@ -36,6 +37,16 @@ export function relationshipSummary(row: RelationshipRow): RelationshipSummary {
   const { id, sourceId, targetId, type, key, dates } = relationship;
   const inTime = { ...periodOf(relationship), hasStart: dates.from !== null, status: statusAt(relationship, now()) };
   return { id, sourceId, targetId, type, ...(key && { key }), ...inTime };
+}
+
+/** On a date, those that had been mentioned by then, or had a relationship then. */
+function entitiesAt(db: Db, layer: string, moment: Moment): SelectQueryBuilder<Tables, '_am_entities', EntitySummary> {
+  const all = entitySummaries(db, layer);
+  if (moment === 'now' || moment === 'any') return all;
+  return all.where(sql<boolean>`(
+    exists (select 1 from _am_claims where subject_id = _am_entities.id and time < ${endOf(moment)}) or
+    exists (select 1 from _am_relationships where source_id = _am_entities.id and ${holding(moment)}) or
+    exists (select 1 from _am_relationships where target_id = _am_entities.id and ${holding(moment)}))`);
 }
 
 /** The best connected first. */
@@ -80,25 +91,25 @@ export async function viewGraph(
 ): Promise<GraphView> {
   const { db } = storage;
   const [layer, around] = [layerIdOf(graph), pages.map(({ id }) => id)];
+  const present = entitiesAt(db, layer, moment);
+  const counted = present.clearSelect().select((eb) => eb.fn.countAll<number>().as('count'));
   const totals = {
-    entities: await countEntities(db, layer),
+    entities: (await counted.executeTakeFirstOrThrow()).count,
     relationships: await countRelationships(db, layer, moment),
   };
   const isWhole = totals.entities <= SHOWN.whole;
-  const best = await entitySummaries(db, layer)
+  const best = await present
     .orderBy('connections', 'desc')
     .orderBy('id', 'desc')
     .limit(isWhole ? SHOWN.whole : SHOWN.hubs)
     .execute();
   const shown = new Set(best.map(({ id }) => id));
-  const wanted = [...around, ...(isWhole ? [] : await companyOf(db, shown, moment))];
+  const wanted = isWhole ? [] : [...(await companyOf(db, shown, moment))];
   const moreNeighbours: GraphView['moreNeighbours'] = {};
-  const known = await entitySummaries(db, layer)
-    .where(oneOf(storage, 'id', around))
-    .execute();
+  const known = await present.where(oneOf(storage, 'id', around)).execute();
   for (const { id, pages: count } of pages.filter((asked) => known.some((entity) => entity.id === asked.id))) {
     const { ids, more } = await neighboursOf(db, id, moment, count * SHOWN.neighbours);
-    wanted.push(...ids);
+    wanted.push(id, ...ids);
     moreNeighbours[id] = more;
   }
   const missing = distinct(wanted).filter((id) => !shown.has(id));
@@ -125,6 +136,7 @@ export async function viewGraph(
     relationships: between.slice(0, Math.max(SHOWN.relationships, between.filter(asked).length)),
     totals,
     moreNeighbours,
+    erasure: await lastErasure(db),
   };
 }
 

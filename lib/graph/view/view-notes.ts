@@ -9,7 +9,7 @@ import { noteTermsOf } from '../select/find-notes';
 import { readEntities, readNotes } from '../store/read-records';
 import { toNote } from '../store/rows';
 import { listedNote } from './read-graph';
-import { sourcesOf } from './view-details';
+import { type DetailRequest, sourcesOf } from './view-details';
 import type { NoteDetail, NoteList } from './view-types';
 
 const NOTES_PER_PAGE = 30;
@@ -57,8 +57,9 @@ export async function listNotes(
 
 export async function noteDetail(
   storage: Storage,
-  { graph, id }: { graph: GraphRef; id: string },
+  { graph, id, sourcePage }: DetailRequest,
 ): Promise<NoteDetail | null> {
   const [note] = await readNotes(storage, [id]);
-  return note?.layer === layerIdOf(graph) ? { ...listedNote(note), sources: await sourcesOf(storage.db, id) } : null;
+  if (note?.layer !== layerIdOf(graph)) return null;
+  return { ...listedNote(note), ...(await sourcesOf(storage.db, id, sourcePage)) };
 }

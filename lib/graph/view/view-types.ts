@@ -5,7 +5,7 @@ import type { GraphCounts, NoteItem, Source, When } from '../model/types';
 export interface LayerList {
   /** The agent-wide layer is always first. */
   layers: (Layer & { entities: number })[];
-  /** There are more than these; a search finds them. */
+  /** There are more: ask again with `page` + 1. */
   more: boolean;
 }
 
@@ -38,6 +38,8 @@ export interface GraphView {
   totals: { entities: number; relationships: number };
   /** For each entity whose neighbours were asked for, how many more it has. */
   moreNeighbours: Record<string, number>;
+  /** Changes whenever someone is forgotten. No undo outlives that. */
+  erasure?: string;
 }
 
 export interface EntityMatches {
@@ -61,9 +63,14 @@ export interface NoteList {
   total: number;
 }
 
-export interface NoteDetail extends NoteSummary {
+export interface Sourced {
+  /** The latest, newest first. */
   sources: SourceDetail[];
+  /** There are earlier ones: ask again with `sourcePage` + 1. */
+  moreSources: boolean;
 }
+
+export interface NoteDetail extends NoteSummary, Sourced {}
 
 /** By key, the latest first. `time` is when each was last said. */
 export type EarlierValues = Record<string, { value: Json; time: string }[]>;
@@ -81,7 +88,7 @@ export interface Connection extends RelationshipSummary {
   other: EntitySummary;
 }
 
-export interface EntityDetail extends EntitySummary {
+export interface EntityDetail extends EntitySummary, Sourced {
   /** It is also the end of `name`. */
   qualifier: string | null;
   aliases: string[];
@@ -91,16 +98,15 @@ export interface EntityDetail extends EntitySummary {
   incoming: Connection[];
   /** Either list goes on: ask again with `page` + 1. */
   more: boolean;
-  /** The latest, newest first. */
-  sources: SourceDetail[];
+  /** Its relationships on all pages. */
+  total: number;
 }
 
-export interface RelationshipDetail extends RelationshipSummary {
+export interface RelationshipDetail extends RelationshipSummary, Sourced {
   source: EntitySummary;
   target: EntitySummary;
   properties: JsonObject;
   earlier: EarlierValues;
-  sources: SourceDetail[];
 }
 
 /** With no `id`, a save adds. A save replaces all aliases and properties. */

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { amongGroups, callerOf } from '../../../../lib/common/ids';
-import { t } from '../../common/messages';
-import { Empty } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Empty } from '../../../ui/widgets';
 import type { LinkedTabProps } from '../../tab-props';
 import { FactList } from '../facts/fact-list';
 import { ownerKey, ownerOf } from '../facts/fact-owner';

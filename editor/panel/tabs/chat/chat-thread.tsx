@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Citation } from '../../../../lib/memory/documents/document-views';
-import { t } from '../../common/messages';
-import { Empty, Failure, Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Empty, Failure, Notice } from '../../../ui/widgets';
 import { Conversation, useTurns } from '../../conversation/conversation';
 import { Bubble } from '../../conversation/turn';
 import type { SessionLink, TabProps } from '../../tab-props';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { t } from '../../common/messages';
-import { Icon, IconButton } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Icon, IconButton } from '../../../ui/widgets';
 
 export interface Draft {
   text: string;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../lib/common/limits';
 import type { Citation } from '../../../../lib/memory/documents/document-views';
-import { t } from '../../common/messages';
+import { t } from '../../../ui/messages';
 import type { AgentApi } from '../../tab-props';
 import type { Draft } from './composer';
 

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { groupOfSession, ownerOfSession } from '../../../../lib/common/ids';
-import { t } from '../../common/messages';
-import { Field, IconButton } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Field, IconButton } from '../../../ui/widgets';
 import type { RunningAgent, SessionLink } from '../../tab-props';
 
 /** Trying an agent out must not write into a real conversation by accident. */

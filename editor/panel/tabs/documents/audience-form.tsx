@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { t } from '../../common/messages';
+import { t } from '../../../ui/messages';
 import type { RunningAgent } from '../../tab-props';
 import type { UploadTerms } from './use-uploads';
 

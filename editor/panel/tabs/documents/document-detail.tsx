@@ -2,11 +2,11 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { OwnerView, PassageView } from '../../../../lib/memory/documents/document-views';
 import { DetailBar } from '../../common/browser';
-import { dotted } from '../../common/format';
-import { t } from '../../common/messages';
-import { ShowMore, usePages } from '../../common/use-pages';
-import { useTask } from '../../common/use-request';
-import { Button, Empty, Failure, IconButton, LoadState } from '../../common/widgets';
+import { dotted } from '../../../ui/format';
+import { t } from '../../../ui/messages';
+import { usePages } from '../../common/use-pages';
+import { useTask } from '../../../ui/use-request';
+import { Button, Empty, Failure, IconButton, LoadState, ShowMore } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 import { ownerLabel, placeLabel } from './labels';
 

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { DocumentView, FoundPassage } from '../../../../lib/memory/documents/document-views';
-import { Browser, Row, SearchBox } from '../../common/browser';
-import { dotted, shortTime } from '../../common/format';
-import { counted, t } from '../../common/messages';
-import { ShowMore, usePages } from '../../common/use-pages';
-import { Button, Empty, LoadState } from '../../common/widgets';
+import { Browser, Row } from '../../common/browser';
+import { dotted, shortTime } from '../../../ui/format';
+import { counted, t } from '../../../ui/messages';
+import { usePages } from '../../common/use-pages';
+import { Button, Empty, LoadState, SearchBox, ShowMore } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 import { AudienceForm, EVERYONE, termsOf } from './audience-form';
 import { type ChosenDocument, DocumentDetail } from './document-detail';

@@ -1,6 +1,6 @@
 import type { Citation, OwnerView } from '../../../../lib/memory/documents/document-views';
-import { dotted } from '../../common/format';
-import { t } from '../../common/messages';
+import { dotted } from '../../../ui/format';
+import { t } from '../../../ui/messages';
 
 /** Blank for an agent-wide document. */
 export function ownerLabel(owner: OwnerView): string {

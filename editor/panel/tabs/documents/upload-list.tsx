@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { t } from '../../common/messages';
-import { IconButton, Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { IconButton, Notice } from '../../../ui/widgets';
 import type { Uploads } from './use-uploads';
 
 export function UploadList({ uploads }: { uploads: Uploads }): JSX.Element {

@@ -1,7 +1,7 @@
 import { useRef, useState } from 'preact/hooks';
 import type { AddedDocument } from '../../../../lib/memory/documents/document-views';
-import { useComms } from '../../common/editor-events';
-import { counted, t } from '../../common/messages';
+import { useComms } from '../../../ui/editor-events';
+import { counted, t } from '../../../ui/messages';
 import type { AgentApi } from '../../tab-props';
 
 /** The server checks it too, but only this spares sending the file. */

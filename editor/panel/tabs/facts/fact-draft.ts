@@ -1,7 +1,7 @@
 import { inexactNumberIn } from '../../../../lib/common/inexact-number';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { asJson } from '../../common/format';
-import { t } from '../../common/messages';
+import { asJson } from '../../../ui/format';
+import { t } from '../../../ui/messages';
 
 /** A fact as it is typed. */
 export interface Draft {

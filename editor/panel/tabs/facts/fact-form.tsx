@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { t } from '../../common/messages';
-import { useTask } from '../../common/use-request';
-import { Button, Failure, Field } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { useTask } from '../../../ui/use-request';
+import { Button, Failure, Field } from '../../../ui/widgets';
 import type { ApiFailure, TabProps } from '../../tab-props';
 import { checkNewKey, type Draft, draftOf, isHiddenKey, valueOf } from './fact-draft';
 import { factAddress, type FactOwner, isGroup } from './fact-owner';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { dotted, exactly, memberLabel, shortTime } from '../../common/format';
-import { t } from '../../common/messages';
+import { dotted, exactly, memberLabel, shortTime } from '../../../ui/format';
+import { t } from '../../../ui/messages';
 
 const SHOWN_CHARS = 140;
 const SHOWN_LINES = 4;

@@ -1,11 +1,10 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { FactView } from '../../../../lib/memory/browse/browse-types';
-import { SearchBox } from '../../common/browser';
-import { t } from '../../common/messages';
-import { ShowMore, usePages } from '../../common/use-pages';
-import { useTask } from '../../common/use-request';
-import { Empty, Failure, IconButton, LoadState } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { usePages } from '../../common/use-pages';
+import { useTask } from '../../../ui/use-request';
+import { Empty, Failure, IconButton, LoadState, SearchBox, ShowMore } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 import { isHiddenKey } from './fact-draft';
 import { FactForm } from './fact-form';

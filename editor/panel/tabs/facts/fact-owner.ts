@@ -1,5 +1,5 @@
 import { groupOfSession } from '../../../../lib/common/ids';
-import { exactly, sessionLabel } from '../../common/format';
+import { exactly, sessionLabel } from '../../../ui/format';
 import type { RunningAgent, SessionLink } from '../../tab-props';
 
 /** As the routes take it. A group is named by its session. */

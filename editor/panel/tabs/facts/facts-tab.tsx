@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { FactOwnerView } from '../../../../lib/memory/browse/browse-types';
-import { Browser, Row, SearchBox } from '../../common/browser';
-import { counted, t } from '../../common/messages';
-import { mayLeave } from '../../common/typed-forms';
-import { ShowMore, usePages } from '../../common/use-pages';
-import { Empty, LoadState } from '../../common/widgets';
+import { Browser, Row } from '../../common/browser';
+import { counted, t } from '../../../ui/messages';
+import { mayLeave } from '../../../ui/typed-forms';
+import { usePages } from '../../common/use-pages';
+import { Empty, LoadState, SearchBox, ShowMore } from '../../../ui/widgets';
 import type { LinkedTabProps } from '../../tab-props';
 import { type FactOwner, ownerKey, ownerLabel, ownerOf } from './fact-owner';
 import { OwnerDetail } from './owner-detail';

@@ -1,5 +1,5 @@
 import { groupOfSession } from '../../../../lib/common/ids';
-import { dotted, sessionLabel } from '../../common/format';
+import { dotted, sessionLabel } from '../../../ui/format';
 import type { RunningAgent, SessionLink } from '../../tab-props';
 
 /** Under User scope, each user of a session has a history of their own. */

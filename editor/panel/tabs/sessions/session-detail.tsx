@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { DetailBar } from '../../common/browser';
-import { t } from '../../common/messages';
-import { Button, Empty, IconButton } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Button, Empty, IconButton } from '../../../ui/widgets';
 import { Conversation, useTurns } from '../../conversation/conversation';
 import { useForget } from '../../forget/use-forget';
 import type { SessionLink, TabProps } from '../../tab-props';

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReviewView, SessionView } from '../../../../lib/memory/browse/browse-types';
-import { Browser, Row, SearchBox } from '../../common/browser';
-import { dotted, shortTime } from '../../common/format';
-import { counted, t } from '../../common/messages';
-import { ShowMore, usePages } from '../../common/use-pages';
-import { Button, Empty, LoadState } from '../../common/widgets';
+import { Browser, Row } from '../../common/browser';
+import { dotted, shortTime } from '../../../ui/format';
+import { counted, t } from '../../../ui/messages';
+import { usePages } from '../../common/use-pages';
+import { Button, Empty, LoadState, SearchBox, ShowMore } from '../../../ui/widgets';
 import { Review } from '../../conversation/review';
 import type { LinkedTabProps, SessionLink } from '../../tab-props';
 import { historyKey, historyLabel } from './history-names';

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Section } from '../../common/flow-edit';
-import { t } from '../../common/messages';
-import { useRequest } from '../../common/use-request';
-import { LoadState, Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { useRequest } from '../../../ui/use-request';
+import { LoadState, Notice } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 
 const ASK_EVERY_MS = 2_000;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Counts, ImportPreview, Skipped } from '../../../../lib/lifecycle/importers/import-report';
-import { t } from '../../common/messages';
-import { Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Notice } from '../../../ui/widgets';
 
 const KINDS = ['facts', 'events', 'entities', 'relationships', 'notes', 'documents'];
 const SHOWN_PLACES = 5;

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { nodeLabel, nodesOfType, textOf } from '../../../canvas/flow-nodes';
-import { counted, t } from '../../common/messages';
-import { useRequest, useTask } from '../../common/use-request';
-import { Button, Failure, LoadState, Notice } from '../../common/widgets';
+import { counted, t } from '../../../ui/messages';
+import { useRequest, useTask } from '../../../ui/use-request';
+import { Button, Failure, LoadState, Notice } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 
 interface StoredAgent {

@@ -5,8 +5,8 @@ import { editNode } from '../../../canvas/edit-node';
 import { nodeLabel, nodesOfType, textOf } from '../../../canvas/flow-nodes';
 import { STORE_KINDS, storeOf } from '../../../dialogs/memory/store-names';
 import { Section, whyReadOnly } from '../../common/flow-edit';
-import { t } from '../../common/messages';
-import { Field, Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Field, Notice } from '../../../ui/widgets';
 
 interface ChoiceProps {
   memory: Red.Node;

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { nodeOfType } from '../../../canvas/flow-nodes';
 import { FlowEdit, Section } from '../../common/flow-edit';
-import { t } from '../../common/messages';
-import { Button, Empty } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Button, Empty } from '../../../ui/widgets';
 import type { TabProps } from '../../tab-props';
 import { EmbeddingProgress } from './embedding-progress';
 import { ImportSection } from './import-section';

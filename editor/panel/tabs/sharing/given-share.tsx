@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { flowLabel, nodeLabel } from '../../../canvas/flow-nodes';
 import { peerOf, type Share, shareProblem } from '../../../sharing/shares';
-import { t } from '../../common/messages';
-import { Button, IconButton, Notice } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Button, IconButton, Notice } from '../../../ui/widgets';
 import { ShareTerms } from './share-terms';
 
 interface Props {

@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { allFlows, flowLabel, nodeLabel, nodesOfType } from '../../../canvas/flow-nodes';
 import { canWrite, type Share, sharesOf } from '../../../sharing/shares';
-import { t } from '../../common/messages';
-import { Button, Field } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Button, Field } from '../../../ui/widgets';
 import { ShareTerms, type Terms } from './share-terms';
 
 const READ_ONLY: Terms = { permission: 'read', allowAnonymous: false };

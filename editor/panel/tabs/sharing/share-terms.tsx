@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { isOn } from '../../../canvas/flow-nodes';
 import { canWrite, type Share } from '../../../sharing/shares';
-import { t } from '../../common/messages';
-import { Field } from '../../common/widgets';
+import { t } from '../../../ui/messages';
+import { Field } from '../../../ui/widgets';
 
 export type Terms = Pick<Share, 'permission' | 'allowAnonymous' | 'documents'>;
 

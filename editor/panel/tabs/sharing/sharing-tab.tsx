@@ -3,9 +3,9 @@ import { editNode } from '../../../canvas/edit-node';
 import { flowLabel, nodeLabel } from '../../../canvas/flow-nodes';
 import { parseShares, type Share, shareProblem, sharesOf, sharesReceivedBy } from '../../../sharing/shares';
 import { FlowEdit, Section, whyReadOnly } from '../../common/flow-edit';
-import { dotted } from '../../common/format';
-import { t } from '../../common/messages';
-import { Notice } from '../../common/widgets';
+import { dotted } from '../../../ui/format';
+import { t } from '../../../ui/messages';
+import { Notice } from '../../../ui/widgets';
 import { GivenShare } from './given-share';
 import { ShareForm } from './share-form';
 

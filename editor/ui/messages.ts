@@ -1,4 +1,4 @@
-import { translatorFor } from '../../canvas/translator';
+import { translatorFor } from '../canvas/translator';
 
 const translate = translatorFor('agent-memory-panel');
 

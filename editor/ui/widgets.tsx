@@ -8,9 +8,16 @@ export function Icon({ name }: { name: string }): JSX.Element {
 
 type ButtonProps = JSX.IntrinsicElements['button'] & { icon?: string; primary?: boolean };
 
+/** With nothing to do it is greyed out, but keeps the focus, which a disabled one would drop. */
 export function Button({ icon, primary, children, ...rest }: ButtonProps): JSX.Element {
+  const isIdle = rest.type !== 'submit' && !rest.onClick;
   return (
-    <button type="button" class={primary ? 'am-button am-primary' : 'am-button'} {...rest}>
+    <button
+      type="button"
+      class={primary ? 'am-button am-primary' : 'am-button'}
+      aria-disabled={isIdle || undefined}
+      {...rest}
+    >
       {icon && <Icon name={icon} />}
       {children}
     </button>
@@ -91,5 +98,28 @@ export function LoadState({ of: { data, error, reload } }: { of: Loaded<unknown>
     <Empty icon="exclamation-triangle" title={t('state.failed')} text={error.message}>
       {retry}
     </Empty>
+  );
+}
+
+export function ShowMore({ of, label }: { of: { showMore?: () => void }; label?: string }): JSX.Element | null {
+  if (!of.showMore) return null;
+  return (
+    <div class="am-more">
+      <Button onClick={of.showMore}>{label ?? t('common.more')}</Button>
+    </div>
+  );
+}
+
+export function SearchBox(props: { label: string; value: string; onSearch(text: string): void }): JSX.Element {
+  const { label, value, onSearch } = props;
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      maxLength={256}
+      value={value}
+      onInput={(event) => onSearch(event.currentTarget.value)}
+    />
   );
 }

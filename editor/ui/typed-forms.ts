@@ -1,11 +1,16 @@
-import type { TabProps } from '../tab-props';
+import type { TabProps } from '../panel/tab-props';
 import { t } from './messages';
 
 const TYPED = 'data-typed';
 
 /** Marks each form below `root` when someone types in it, whichever tab or script it belongs to. */
 export function watchTyping(root: HTMLElement): void {
-  root.addEventListener('input', ({ target }) => (target as Element).closest('form')?.setAttribute(TYPED, ''), true);
+  root.addEventListener('input', ({ target }) => markTyped(target as Element), true);
+}
+
+/** For a change that was made with a button or a list, and so fired no input event. */
+export function markTyped(control: Element | null): void {
+  control?.closest('form')?.setAttribute(TYPED, '');
 }
 
 /** The forms in `area` that hold work which is not saved or sent yet. */

@@ -1,5 +1,5 @@
-import { useEffect, useReducer, useRef, useState } from 'preact/hooks';
-import type { ApiFailure } from '../tab-props';
+import { useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import type { ApiFailure } from '../panel/tab-props';
 
 export interface Loaded<T> {
   /** The last answer. It stays while a newer one loads, so that nothing on screen jumps. */
@@ -11,29 +11,43 @@ export interface Loaded<T> {
 /**
  * Loads while `active`, and again when an input has changed. One request runs at a time, and changes that come
  * meanwhile make one more, so a busy agent or fast typing cannot pile requests up before a slow database.
+ * `isCurrent` says that the answer is for the present inputs.
  */
-export function useRequest<T>(load: () => Promise<T>, active: boolean, inputs: unknown[]): Loaded<T> {
-  const [state, setState] = useState<Omit<Loaded<T>, 'reload'>>({});
+export function useRequest<T>(
+  load: () => Promise<T>,
+  active: boolean,
+  inputs: unknown[],
+): Loaded<T> & { isCurrent: boolean } {
+  const [{ data, error, answers }, setState] = useState<Omit<Loaded<T>, 'reload'> & { answers?: unknown[] }>({});
   const [attempt, reload] = useReducer<number, void>((count) => count + 1, 0);
-  const line = useRef<{ isBusy: boolean; waiting?: () => Promise<T> }>({ isBusy: false }).current;
+  const line = useRef<{ isBusy: boolean; waiting?: () => Promise<void> }>({ isBusy: false }).current;
+  const ask = (): Promise<void> =>
+    load().then(
+      (answer) => setState({ data: answer, answers: inputs }),
+      (failure: ApiFailure) => setState((before) => ({ data: before.data, error: failure, answers: inputs })),
+    );
   async function work(): Promise<void> {
     line.isBusy = true;
     for (let next = line.waiting; next; next = line.waiting) {
       line.waiting = undefined;
-      await next().then(
-        (data) => setState({ data }),
-        (error: ApiFailure) => setState(({ data }) => ({ data, error })),
-      );
+      await next();
     }
     line.isBusy = false;
   }
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!active) return;
-    line.waiting = load;
+    line.waiting = ask;
     if (!line.isBusy) void work();
     return () => (line.waiting = undefined);
   }, [active, attempt, ...inputs]);
-  return { ...state, reload };
+  return { data, error, reload, isCurrent: answers?.every((input, index) => input === inputs[index]) ?? false };
+}
+
+/** How many pages of a list are wanted, and how to ask for one more. Another `list` starts at one again. */
+export function usePageCount(list: string): [number, () => void] {
+  const [wanted, setWanted] = useState({ list, pages: 1 });
+  const pages = wanted.list === list ? wanted.pages : 1;
+  return [pages, () => setWanted({ list, pages: pages + 1 })];
 }
 
 export interface Task {

@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { ARROWS } from '../shortcuts';
-import { Icon } from './buttons';
+import { Icon, IconButton } from './widgets';
+
+/** How far a key moves in a list. */
+export const LIST_STEPS: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1 };
 
 export interface MenuItem {
   label: string;
@@ -14,17 +16,16 @@ export interface MenuItem {
 export function Menu({ label, items }: { label: string; items: MenuItem[] }): JSX.Element {
   const [open, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
-  const opener = useRef<HTMLButtonElement>(null);
   const entries = (): HTMLElement[] => [...root.current!.querySelectorAll<HTMLElement>('[role^=menuitem]')];
   useLayoutEffect(() => entries()[0]?.focus(), [open]);
 
   function close(): void {
-    opener.current?.focus();
+    root.current?.querySelector('button')?.focus();
     setOpen(false);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const step = ARROWS[event.key]?.y;
+    const step = LIST_STEPS[event.key];
     if (!open || (!step && event.key !== 'Escape')) return;
     event.preventDefault();
     event.stopPropagation();
@@ -38,21 +39,16 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): JS
   }
 
   return (
-    <div class="amg-menu" ref={root} onKeyDown={onKeyDown} onFocusOut={onFocusOut}>
-      <button
-        ref={opener}
-        type="button"
-        class="am-button amg-icon-button"
-        title={label}
-        aria-label={label}
+    <div class="am-menu" ref={root} onKeyDown={onKeyDown} onFocusOut={onFocusOut}>
+      <IconButton
+        icon="ellipsis-v"
+        label={label}
         aria-haspopup="menu"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-      >
-        <Icon name="ellipsis-v" />
-      </button>
+      />
       {open && (
-        <div class="amg-popup" role="menu">
+        <div class="am-popup" role="menu">
           {items.map(({ label: text, icon, checked, hint, run }) => (
             <button
               key={text}
@@ -66,7 +62,7 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): JS
               }}
             >
               <Icon name={icon ?? (checked ? 'check-square-o' : 'square-o')} />
-              <span class="amg-clip amg-grow">{text}</span>
+              <span class="am-clip am-grow">{text}</span>
               {hint && <kbd aria-hidden="true">{hint}</kbd>}
             </button>
           ))}

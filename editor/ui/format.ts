@@ -1,5 +1,5 @@
-import { groupOfSession, ownerOfSession } from '../../../lib/common/ids';
-import type { MemberView } from '../../../lib/memory/browse/browse-types';
+import { groupOfSession, ownerOfSession } from '../../lib/common/ids';
+import type { MemberView } from '../../lib/memory/browse/browse-types';
 import { t } from './messages';
 
 /** An id or a key, in quotes if a space at its edge would not be seen. */
@@ -37,4 +37,8 @@ export function asJson(value: unknown): string {
 /** Joins the parts that are there. */
 export function dotted(...parts: unknown[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

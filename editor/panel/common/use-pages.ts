@@ -1,10 +1,6 @@
-import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Page } from '../../../lib/memory/browse/browse-types';
 import type { Query, TabProps } from '../tab-props';
-import { t } from './messages';
-import { type Loaded, useRequest } from './use-request';
-import { Button } from './widgets';
+import { type Loaded, usePageCount, useRequest } from '../../ui/use-request';
 
 export interface Pages<Item> extends Loaded<Item[]> {
   /** Missing after the last page. */
@@ -14,8 +10,7 @@ export interface Pages<Item> extends Loaded<Item[]> {
 /** A live list from a paged route. A change reads every page on show again, so the list has no gaps or repeats. */
 export function usePages<Item>(tab: TabProps, path: string, query: Query = {}): Pages<Item> {
   const listed = JSON.stringify([path, query]);
-  const [wanted, setWanted] = useState({ listed, pages: 1 });
-  const pages = wanted.listed === listed ? wanted.pages : 1;
+  const [pages, addPage] = usePageCount(listed);
   async function load(): Promise<Page<Item>> {
     const all = await tab.api.get<Page<Item>>(path, query);
     for (let read = 1; read < pages && all.next !== null; read += 1) {
@@ -25,15 +20,6 @@ export function usePages<Item>(tab: TabProps, path: string, query: Query = {}): 
     return all;
   }
   const { data, error, reload } = useRequest(load, tab.visible, [listed, pages, tab.revisions.conversation]);
-  const showMore = data?.next ? () => setWanted({ listed, pages: pages + 1 }) : undefined;
+  const showMore = data?.next ? addPage : undefined;
   return { data: data?.items, error, reload, showMore };
-}
-
-export function ShowMore({ of, label = t('common.more') }: { of: Pages<unknown>; label?: string }): JSX.Element | null {
-  if (!of.showMore) return null;
-  return (
-    <div class="am-more">
-      <Button onClick={of.showMore}>{label}</Button>
-    </div>
-  );
 }
