@@ -130,7 +130,8 @@ describe('mistakes and long lists in the Graph tab', () => {
     await graph.button('Edit').click();
     await graph.field('Type').fill('tool');
     await fixture.rig.act('forget', { userId: 'bob7' });
-    await graph.button('Agent-wide').waitFor();
+    await shows(graph.notice, 'What you were editing has been forgotten');
+    await shows(graph.root.getByTitle('Choose a layer'), 'Agent-wide');
     assert.doesNotMatch(await graph.root.innerHTML(), /bob7|Cello|Bow/);
     assert.equal(await graph.pane.count(), 0);
     assert.equal(await graph.button('Undo').isDisabled(), true);

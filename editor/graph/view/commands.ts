@@ -57,13 +57,12 @@ function paneCommands({ pane, selected, noteList, openPane, select, listNotes }:
 }
 
 /** Closes what lies on top. A half-filled form asks first. */
-function closing(
-  { tab, pane, selected, noteList, openPane, select, listNotes }: Explorer,
-  root: RefObject<HTMLElement>,
-): Commands {
-  if (pane) return { close: () => void mayLeave(tab, root.current).then((may) => may && openPane(null)) };
-  if (selected) return { close: () => select(null) };
-  return noteList ? { close: () => listNotes(null) } : {};
+function closing(explorer: Explorer, root: RefObject<HTMLElement>): Commands['close'] {
+  const { tab, pane, selected, noteList, moment } = explorer;
+  if (pane) return () => void mayLeave(tab, root.current).then((may) => may && explorer.openPane(null));
+  if (selected) return () => explorer.select(null);
+  if (noteList) return () => explorer.listNotes(null);
+  return moment === 'now' ? undefined : () => explorer.setMoment('now');
 }
 
 export function commandsOf(explorer: Explorer, edits: Edits, root: RefObject<HTMLElement>): Commands {
@@ -79,7 +78,7 @@ export function commandsOf(explorer: Explorer, edits: Edits, root: RefObject<HTM
     zoomOut: () => canvas.current?.camera.zoomBy(1 / ZOOM_STEP),
     toggleEnded: () => setMoment(moment === 'any' ? 'now' : 'any'),
     chooseDay: () => setMoment(dayIn(moment) ? 'now' : today()),
-    ...closing(explorer, root),
+    close: closing(explorer, root),
     ...(!typing && paneCommands(explorer)),
     ...(explorer.tab.canWrite && !typing && editCommands(explorer, edits)),
   };
