@@ -76,13 +76,15 @@ export class LineWriter {
     return { kind: 'notes', id: note.id, brief: text, whole: text };
   }
 
-  private property({ key, value, removed, earlier = [] }: Property, withHistory: boolean): string | undefined {
+  private property({ key, value, removed, manual, earlier = [] }: Property, withHistory: boolean): string | undefined {
     const { topic } = this;
     const bears =
       withHistory &&
       earlier.length > 0 &&
       (topic.isAboutPast || (!removed && (topic.isUnclear || topic.relevance(key) > 0)));
-    if (!bears) return removed ? undefined : `${key}: ${valueText(value)}`;
+    if (!bears && !removed) return `${key}: ${valueText(value)}`;
+    // Someone said that it is gone, which answers the question. A person or a flow may only have tidied up.
+    if (!bears) return !manual && topic.relevance(key) > 0 ? `${key}: none now` : undefined;
     const before = earlier.map((old) => `${valueText(old.value)} as of ${dayOf(old.time)}`).join(', ');
     return `${key}: ${removed ? 'none now' : valueText(value)} (no longer true: ${before})`;
   }

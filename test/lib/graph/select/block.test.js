@@ -44,7 +44,8 @@ describe("the graph's block", () => {
       await lab.block('What is the setpoint of the boiler?'),
       /\{setpoint: 65 \(no longer true: 60 as of 2025-06-1\d\)\}/,
     );
-    assert.match(await lab.block('What is the phone for the boiler?'), /\{setpoint: 65\}/);
+    assert.match(await lab.block('What is the phone for the boiler?'), /\{phone: none now; setpoint: 65\}/);
+    assert.match(await lab.block('Is the boiler on?'), /\{setpoint: 65\}/);
     assert.match(await lab.block('What was the old phone for the boiler?'), /phone: none now \(no longer true: 555/);
   });
 
