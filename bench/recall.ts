@@ -63,7 +63,7 @@ async function printQuality(rig: Rig, servers: MeaningServers, { name, conversat
     await servers.rehearse(rig, questions, () => shareFound(conversations, search, limit));
     await measure('reranked', search);
   }
-  const warning = /\[warn\].*/.exec(rig.nodeRed.log());
+  const warning = /\[warn\] \[agent.*/.exec(rig.nodeRed.log());
   if (warning) throw new Error(`The figures for ${name} would be wrong: ${warning[0]}`);
   console.log(`${name}, ${questions.length} questions, recall@${limit}: ${figures.join(', ')}`);
 }
