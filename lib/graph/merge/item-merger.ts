@@ -65,13 +65,19 @@ export class ItemMerger {
       return { item, triple: this.tripleOf(source, item.type, target) };
     });
     const retracted = retractions.filter(isClear).map((item) => ({ item, triple: this.knownTriple(item) }));
-    const ending = new Set(retracted.flatMap(({ item, triple }) => (triple ? keyOfTriple(triple, item.key) : [])));
-    const isDated = ({ validFrom, validTo }: RelationshipItem): boolean => Boolean(validFrom ?? validTo);
+    const wasWrong = new Map(
+      retracted.flatMap(({ item, triple }) => (triple ? [[keyOfTriple(triple, item.key), item.wrong] as const] : [])),
+    );
+    const standing = stated.flatMap(({ item, triple }): Resolved[] => {
+      const key = keyOfTriple(triple, item.key);
+      if ((item.validFrom ?? item.validTo) || !wasWrong.has(key)) return [{ item, triple }];
+      // Stated again with no dates, what was wrong about it is its planned end.
+      const spell = wasWrong.get(key) && this.relationships.withPlannedEnd(triple, item.key);
+      return spell ? [{ item: { ...item, validFrom: spell.dates.from?.value }, triple }] : [];
+    });
     // What was wrong goes first, so that the same triple can be stated with its right dates.
     for (const { item, triple } of retracted) if (item.wrong) this.retract(item, triple);
-    await this.stateAll(
-      stated.filter(({ item, triple }) => isDated(item) || !ending.has(keyOfTriple(triple, item.key))),
-    );
+    await this.stateAll(standing);
     for (const { item, triple } of retracted) if (!item.wrong) this.retract(item, triple);
     await sayNotes(
       this.statements,

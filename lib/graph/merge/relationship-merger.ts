@@ -64,6 +64,11 @@ export class RelationshipMerger {
     return false;
   }
 
+  /** The spell that holds now, if a day was given on which it will end. */
+  withPlannedEnd(triple: Triple, key: string | undefined): Relationship | undefined {
+    return this.spellsOf(triple, key).find((spell) => spell.dates.to && holdsAt(spell, this.statements.source.time));
+  }
+
   /** Applies the first retraction that was merged before this relationship, but said after it. */
   applyRetractions(id: string, retractions: Claim[]): void {
     const { time } = this.statements.source;

@@ -20,7 +20,7 @@ Rules:
 Lists:
 - entities: people, places and things, with their stated details as properties. A denial has the value "no". A null value deletes a known property. "sameAs" is the name in <known> that a new name means. Give a "qualifier" only to tell namesakes apart, even of the user, and then refer to "Name (qualifier)".
 - relationships: the type is a short English state, such as works_at, lives_in, located_in, owns. Date what is past, planned or temporary. "additional" is true if it holds beside an earlier one, like a second job.
-- retractions: known relationships that have ended or are replaced for good. "wrong" is true for a mistake or a cancelled plan.
+- retractions: known relationships that have ended or are replaced for good. "wrong" is true for a mistake or a cancelled plan. If only its planned end is cancelled, list it under relationships too.
 - renames: a known entity has a new name.
 - notes: an "event" is one full sentence on something that happened, or on a plan or past that fits no other list. What the assistant recommended or did in <context> is an event that begins with "Assistant" and quotes it as evidence. A "wish" is how the user wants to be answered from now on; to withdraw one, copy its text to "ends".
 

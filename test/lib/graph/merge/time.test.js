@@ -46,6 +46,15 @@ describe('relationships in time', () => {
     assert.deepEqual(await lab.periods(), ['Lyon 2025-06-01..2025-08-31', 'Rome *..']);
   });
 
+  it('goes on from its own start when only its planned end is called off', async () => {
+    const calledOff = { ...stating('user|works_at|Acme'), ...retracting('user|works_at|Acme', { wrong: true }) };
+    await lab.learn(stating('user|works_at|Acme', { validFrom: '2020', validTo: NEXT }));
+    await lab.learn(calledOff);
+    assert.deepEqual(await lab.periods(), ['Acme 2020..']);
+    await lab.learn(calledOff);
+    assert.deepEqual(await lab.periods(), [], 'with no planned end, the retraction stands');
+  });
+
   it('keeps two spells at one employer apart', async () => {
     await lab.learn(stating('user|works_at|Acme', { validFrom: '2010', validTo: '2012' }));
     await lab.learn(stating('user|works_at|Acme', { validFrom: '2020' }));

@@ -1,11 +1,10 @@
 const assert = require('node:assert/strict');
-const { ENGINE } = require('#harness/storage');
-const { editorFixture } = require('./editor-fixture');
-const { becomes } = require('./graph-fixture');
+const { editorFixture } = require('../browser/editor-fixture');
+const { becomes } = require('../browser/graph-fixture');
 
 const GROUPS = { groupId: 'groupId' };
 
-(ENGINE === 'postgres' ? describe : describe.skip)('the panel on PostgreSQL', () => {
+describe('the panel on PostgreSQL', () => {
   const editor = editorFixture();
 
   it('chats, traces, searches, pages, edits and forgets', async () => {
