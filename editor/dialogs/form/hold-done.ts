@@ -1,16 +1,17 @@
 import type { DialogForm } from './dialog-form';
 
 const DONE_BUTTONS = '#node-dialog-ok, #node-config-dialog-ok';
+const SHADE = '#red-ui-editor-shade';
 
 function explain(holds: Map<string, string>): void {
   const [reason] = holds.values();
   if (reason) RED.notify($('<p>').text(reason), { type: 'warning', id: 'agent-dialog-hold' });
 }
 
-/** A click beside the dialog is Done too, and Node-RED does not ask the button first. */
+/** In Node-RED 5 a click beside the dialog is Done too, and the button is not asked first. */
 function guard(form: DialogForm, done: JQuery, holds: Map<string, string>): void {
   function stopAtShade(event: MouseEvent): void {
-    if (holds.size === 0 || !form.root[0]?.isConnected || !(event.target as Element).matches('.red-ui-shade')) return;
+    if (holds.size === 0 || !form.root[0]?.isConnected || !(event.target as Element).matches(SHADE)) return;
     event.stopPropagation();
     explain(holds);
   }
