@@ -30,6 +30,8 @@ class ProcessGroupTransport implements Transport {
   async start(): Promise<void> {
     const { command, args, env, folder } = this.address;
     const child = spawn(command, args, { env: { ...getDefaultEnvironment(), ...env }, cwd: folder, detached: true });
+    // A program that did not start may have no streams, and gives the cause as an event.
+    if (child.pid === undefined) throw (await once(child, 'error'))[0];
     this.child = child;
     this.ended = new Promise((resolve) => child.once('close', resolve));
     child.stderr.pipe(this.stderr);
@@ -37,7 +39,6 @@ class ProcessGroupTransport implements Transport {
     // Writing to a program that has ended fails, and its end is what gets reported.
     child.stdin.on('error', () => {});
     child.once('exit', () => void this.close());
-    await once(child, 'spawn');
   }
 
   async send(message: JSONRPCMessage): Promise<void> {

@@ -49,7 +49,8 @@ function parseApart(task: ParserTask, { signal, onPage }: ReadOptions): Promise<
     child.on('exit', (code, ended) =>
       reject(unreadable(file.name, `crashed its parser (${ended ?? `exit code ${code}`}). It may be damaged.`)),
     );
-    child.send(task);
+    // A process that did not start may have no channel, and must get no signal before its error is out.
+    child.once('spawn', () => child.send(task));
   }).finally(() => {
     clearTimeout(timer);
     signal?.removeEventListener('abort', abort);
