@@ -9,8 +9,9 @@ import { pruneKind } from './vector-store';
 export async function pruneVectors(storage: Storage, memory: MemoryRef): Promise<void> {
   const { facts } = await listStores(storage);
   for (const kind of EMBEDDED_KINDS.filter(({ isFixed }) => !isFixed)) {
+    // Through a share, what was erased may have stood in another agent's graph.
+    if (kind !== factVectors) await pruneKind(storage, memory, kind, 'all');
     // The agent's memory may have used other stores before.
-    const stores = kind === factVectors ? facts : [memory.factsStore];
-    for (const factsStore of stores) await pruneKind(storage, { ...memory, factsStore }, kind);
+    else for (const factsStore of facts) await pruneKind(storage, { ...memory, factsStore }, kind, 'own');
   }
 }

@@ -75,8 +75,13 @@ export function saveVectors(
   });
 }
 
-/** Deletes the agent's vectors of this kind whose item is gone, or has another text by now. */
-export async function pruneKind(storage: Storage, memory: MemoryRef, kind: EmbeddedKind): Promise<void> {
+/** Deletes the vectors of this kind whose item is gone, or has another text by now: the agent's, or every agent's. */
+export async function pruneKind(
+  storage: Storage,
+  memory: MemoryRef,
+  kind: EmbeddedKind,
+  whose: 'own' | 'all',
+): Promise<void> {
   const source = kind.sourceIn(memory);
   for (let after = ''; ; await storage.breathe()) {
     const page = await storage.db
@@ -87,10 +92,10 @@ export async function pruneKind(storage: Storage, memory: MemoryRef, kind: Embed
       .orderBy('item')
       .limit(PAGE_ITEMS)
       .execute();
-    const own = page.filter((row) => row.agent_id === memory.agentId);
-    const items = own.map(({ item }) => item);
+    const checked = page.filter((row) => whose === 'all' || row.agent_id === memory.agentId);
+    const items = checked.map(({ item }) => item);
     const texts = items.length > 0 ? await kind.read(storage, storage.db, memory, items) : new Map<string, string>();
-    const stale = own.filter(({ item, stamp }) => stamp !== stampOf(texts.get(item) ?? '')).map(({ item }) => item);
+    const stale = checked.filter(({ item, stamp }) => stamp !== stampOf(texts.get(item) ?? '')).map(({ item }) => item);
     if (stale.length > 0) await storage.transaction((tx) => dropVectors(storage, tx, source, stale));
     if (page.length < PAGE_ITEMS) return;
     after = page.at(-1)?.item ?? after;

@@ -49,5 +49,5 @@ export const recallOperations = {
     saveVectors(storage, { ...request, kind: kindOf(request) }, request.items),
 
   pruneVectors: (storage: Storage, request: OfKind): Promise<void> =>
-    pruneKind(storage, request.memory, kindOf(request)),
+    pruneKind(storage, request.memory, kindOf(request), 'own'),
 };

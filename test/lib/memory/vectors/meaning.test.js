@@ -1,4 +1,7 @@
 const assert = require('node:assert/strict');
+const { agent } = require('#harness/http-flows');
+const { eventually } = require('#harness/eventually');
+const { extracting } = require('#support/graph-helpers');
 const { apart, byTopic, embedded, recalledBlock, storedVectors, withMeaning } = require('#support/meaning-helpers');
 const { callsTools, useAgent } = require('#support/use-rig');
 
@@ -129,6 +132,18 @@ describe('recall by meaning', () => {
     assert.equal((await storedVectors(rig)).length, 1);
     await rig.deploy(withMeaning(rig));
     assert.deepEqual(await found('It is cold', { userId: 'bo' }), ['The boiler leaks']);
+  });
+
+  it("takes the vectors of what a forgotten user taught another agent's graph", async () => {
+    const owner = agent('owner', { memoryShares: [{ peerCanvasNodeId: 'agent', permission: 'write' }] });
+    const ownerVectors = async () => (await storedVectors(rig)).filter((row) => row.agent_id === 'owner');
+    await start({ nodes: [owner] });
+    rig.server.script(extracting());
+    await rig.say('I like parrots.', ADA);
+    await eventually(async () => assert.equal((await ownerVectors()).length, 1));
+    await rig.deploy({ memory: { scope: 'user' }, nodes: [owner] });
+    await rig.act('forget', ADA);
+    assert.deepEqual(await ownerVectors(), []);
   });
 
   const BAD_ANSWERS = {
