@@ -12,12 +12,12 @@ let compilers: { classic: Ajv; modern: Ajv } | undefined;
 
 /** A JSON Schema that a person or we wrote for the model: a tool's parameters, or the shape of a reply. */
 export class UserSchema {
-  /** Without `$schema`, which some providers refuse. */
+  /** Without `$schema`, which some providers refuse, and `$async`, with which a check passes and rejects later. */
   readonly schema: JsonObject;
   private readonly validate: ValidateFunction;
 
   /** `what` opens the sentence of the `invalid-config` error. */
-  constructor(what: string, { $schema, ...schema }: JsonObject) {
+  constructor(what: string, { $schema, $async: _async, ...schema }: JsonObject) {
     this.schema = schema;
     compilers ??= { classic: addFormats(new Ajv(OPTIONS)), modern: addFormats(new Ajv2020(OPTIONS)) };
     const ajv = /20(19|20)/.test(String($schema)) ? compilers.modern : compilers.classic;

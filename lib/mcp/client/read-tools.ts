@@ -21,8 +21,8 @@ export interface ToolList {
 }
 
 function parametersOf(inputSchema: unknown): UserSchema {
-  // With `$async`, a check would pass at once and fail later; an `$id` could displace another schema.
-  const { $async: _async, $id: _id, ...schema } = toJson('Its input schema', inputSchema) as JsonObject;
+  // An `$id` could displace another schema.
+  const { $id: _id, ...schema } = toJson('Its input schema', inputSchema) as JsonObject;
   checkLength('Its input schema', JSON.stringify(schema), LIMITS.valueChars);
   return new UserSchema('Its input schema', { ...schema, properties: schema.properties ?? {} });
 }
