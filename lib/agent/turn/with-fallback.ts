@@ -51,6 +51,8 @@ export async function withFallback<T>(
       return result;
     } catch (error) {
       if (candidate === model && isDown(error)) rest(model, error, before);
+      // This turn did not find out, so the next one does.
+      else if (candidate === model && before && !isResting) before.until = 0;
       const [first] = failures;
       if (first && error instanceof ModelError)
         error.message = `${first.message} The other model failed too. ${error.message}`;

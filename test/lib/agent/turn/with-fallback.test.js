@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { mock } = require('node:test');
 const { withFallback } = require('#lib/agent/turn/with-fallback');
 const { ModelError } = require('#lib/model/model-error');
 
@@ -25,5 +26,19 @@ describe('trying a fallback', () => {
     assert.deepEqual(await run(main, spare, (model) => model === spare), ['main', 'spare']);
     assert.deepEqual(await run(main, spare, (model) => model === main), ['spare', 'main']);
     assert.deepEqual(await run(main, spare, () => true), ['main']);
+  });
+
+  it('lets the next turn try the model when the turn that was to try it is cancelled', async () => {
+    const [main, spare] = [{ name: 'main' }, { name: 'spare' }];
+    await run(main, spare, (model) => model === spare);
+    const later = performance.now() + 31_000;
+    const now = mock.method(performance, 'now', () => later);
+    try {
+      const cancelled = () => assert.fail('The turn was cancelled.');
+      assert.deepEqual(await run(main, spare, cancelled), ['main', 'failed']);
+      assert.deepEqual(await run(main, spare, () => true), ['main']);
+    } finally {
+      now.mock.restore();
+    }
   });
 });
