@@ -1,5 +1,6 @@
 import { TokenLimitError } from '../agent/scheduling/token-limit';
 import { type ErrorCode, toAgentError } from '../common/agent-error';
+import { outsideMessageOf } from '../common/outside-message';
 import { MalformedJsonError } from './read-json';
 
 const STATUS_BY_CODE: Record<ErrorCode, number> = {
@@ -19,13 +20,8 @@ const STATUS_BY_CODE: Record<ErrorCode, number> = {
   timeout: 504,
 };
 
-/** What a key's holder is told in place of a message that is meant for a flow's author. */
-const WORDING: Partial<Record<ErrorCode, string>> = {
-  'user-required':
-    'This agent keeps a memory for each user. Use a user\'s key, or name the user in X-User-Id or "user".',
-  'storage-error': "The agent's memory cannot be reached. Node-RED's log says why.",
-  'internal-error': "The request failed unexpectedly. Node-RED's log says why.",
-};
+const USER_REQUIRED =
+  'This agent keeps a memory for each user. Use a user\'s key, or name the user in X-User-Id or "user".';
 
 /** A request that is answered with an error. */
 export class Refusal extends Error {
@@ -42,8 +38,9 @@ export class Refusal extends Error {
     if (thrown instanceof Refusal) return thrown;
     if (thrown instanceof TokenLimitError) return new Refusal(429, 'insufficient_quota', thrown.message);
     if (thrown instanceof MalformedJsonError) return new Refusal(400, 'invalid_json', thrown.message);
-    const { code, message } = toAgentError(thrown);
-    return new Refusal(STATUS_BY_CODE[code], code, WORDING[code] ?? message);
+    const error = toAgentError(thrown);
+    const { code } = error;
+    return new Refusal(STATUS_BY_CODE[code], code, code === 'user-required' ? USER_REQUIRED : outsideMessageOf(error));
   }
 
   get asOpenAi(): object {

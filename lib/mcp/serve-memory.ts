@@ -15,6 +15,7 @@ import { checkArguments } from '../agent/tools/tool-step';
 import { InternalError, toAgentError } from '../common/agent-error';
 import { toJson } from '../common/json';
 import { LIMITS } from '../common/limits';
+import { outsideMessageOf } from '../common/outside-message';
 import { cutWithMarker, headOf } from '../common/text';
 import { holderOf } from '../memory/audience';
 import { IDENTITY } from './identity';
@@ -34,6 +35,8 @@ const OPTIONS = {
   // Each server would otherwise build its own, for every request.
   jsonSchemaValidator: new AjvJsonSchemaValidator(),
 };
+
+const USER_REQUIRED = "This memory is kept for each user. Use a user's key, or send X-User-Id.";
 
 function answer(text: string, isError = false): CallToolResult {
   return { content: [{ type: 'text', text: cutWithMarker(text, LIMITS.messageChars) }], isError };
@@ -58,11 +61,8 @@ async function callTool(tools: ServedTool[], asker: Asker, { params }: CallToolR
   } catch (thrown) {
     const error = toAgentError(thrown);
     if (error instanceof InternalError) asker.agent.warn(error.stack ?? error.message);
-    const needsUser = error.code === 'user-required';
-    return answer(
-      needsUser ? "This memory is kept for each user. Use a user's key, or send X-User-Id." : error.message,
-      true,
-    );
+    else if (error.code === 'storage-error') asker.agent.warn(error.message);
+    return answer(error.code === 'user-required' ? USER_REQUIRED : outsideMessageOf(error), true);
   }
 }
 

@@ -9,6 +9,8 @@ const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StreamableHTTPClientTransport } = require('@modelcontextprotocol/sdk/client/streamableHttp.js');
 const { PACKAGE_ROOT } = require('#harness/node-red');
 const { scratchFolder } = require('#harness/storage');
+const { AgentError } = require('#lib/common/agent-error');
+const { StorageClient } = require('#lib/worker/storage-client');
 const { extracting } = require('#support/graph-helpers');
 const { useAgent } = require('#support/use-rig');
 
@@ -142,6 +144,21 @@ describe('the memory as MCP tools', () => {
     ]) {
       const response = await fetch(url(), { headers, ...init });
       assert.deepEqual([response.status, (await response.json()).jsonrpc], [status, '2.0']);
+    }
+  });
+
+  it('tell only the log why the database failed, or what a fault was', async () => {
+    await reset('read');
+    const ann = await connect('ann');
+    const { call } = StorageClient.prototype;
+    for (const failure of [new AgentError('storage-error', 'It is in vault.sqlite.'), new TypeError('No vault here')]) {
+      StorageClient.prototype.call = function (name, ...rest) {
+        return name === 'listFacts' ? Promise.reject(failure) : call.call(this, name, ...rest);
+      };
+      const told = await ann.call('memory_read').finally(() => (StorageClient.prototype.call = call));
+      assert.match(told, /^Failed: .*log says why/);
+      assert.doesNotMatch(told, /vault/);
+      assert.ok(rig.nodeRed.log().includes(failure.message));
     }
   });
 
