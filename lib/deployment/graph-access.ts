@@ -24,6 +24,11 @@ export function sharedOwners(agent: AgentHandle, caller: Caller): { owners: Agen
   return { owners: distinctGraphs(owners), warnings };
 }
 
+/** Whether the agent has a graph of its own, or one is shared with it. */
+export function hasAnyGraph(agent: AgentHandle): boolean {
+  return agent.settings.graphEnabled || resolveShares(agent.neighbours(), agent.placement, false).grants.length > 0;
+}
+
 /** The other agents whose agent-wide documents this run may read. */
 export function documentOwners(agent: AgentHandle, caller: Caller): AgentHandle[] {
   const givers = [...agent.neighbours()].map((owner) => ({

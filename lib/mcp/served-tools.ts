@@ -1,25 +1,21 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { runAction } from '../actions/run-action';
 import type { AgentHandle } from '../agent/agent-handle';
-import { readTool, writeTool } from '../agent/tools/memory/fact-tools';
+import { readTool, visibleKey, writeTool } from '../agent/tools/memory/fact-tools';
 import { graphTool } from '../agent/tools/memory/graph-tool';
-import type { MemoryTool } from '../agent/tools/memory/memory-tool';
+import type { MemoryTool, ReadingContext } from '../agent/tools/memory/memory-tool';
 import { searchTool } from '../agent/tools/memory/search-tool';
-import type { TurnContext } from '../agent/tools/offered-tool';
 import { UserSchema } from '../agent/tools/user-schema';
-import { AgentError } from '../common/agent-error';
 import type { Caller } from '../common/ids';
 import type { Json, JsonObject } from '../common/json';
 import { LIMITS } from '../common/limits';
-import { resolveShares } from '../deployment/sharing';
-import { isHiddenKey } from '../memory/facts/fact-rules';
+import { hasAnyGraph } from '../deployment/graph-access';
 
 /** Whose memory a request reaches. It comes from the key, and no tool has an argument that could change it. */
 export interface Asker {
   agent: AgentHandle;
   caller: Caller;
   userName: string | null;
-  signal: AbortSignal;
 }
 
 export interface ServedTool {
@@ -38,13 +34,13 @@ function schemaOf({ name, properties, required }: Pick<MemoryTool, 'name' | 'pro
   return new UserSchema(name, { type: 'object', properties, required, additionalProperties: false });
 }
 
-/** What a tool that only reads uses of a turn. There is no turn here, so it leaves no trace. */
-function outsideTurn({ agent, caller, userName, signal }: Asker): TurnContext {
+/** There is no turn here, so reading leaves no trace. */
+function outsideTurn({ agent, caller, userName }: Asker): ReadingContext {
   const journal = { state: { caller, userName }, add: () => {}, warn: (message: string) => agent.warn(message) };
-  return { journal, signal, visibleRunIds: [], heldSessions: [] } as unknown as TurnContext;
+  return { journal, visibleRunIds: [] };
 }
 
-function reading(tool: MemoryTool, changes: Partial<ServedTool> = {}): ServedTool {
+function reading(tool: MemoryTool<never, ReadingContext>, changes: Partial<ServedTool> = {}): ServedTool {
   return {
     name: tool.name,
     description: tool.description,
@@ -67,9 +63,7 @@ const write: ServedTool = {
   annotations: { ...WRITES, idempotentHint: true },
   isOffered: () => true,
   async run(asker, fact: JsonObject & { key: string }) {
-    if (isHiddenKey(fact.key))
-      throw new AgentError('invalid-input', 'Keys that start with "__" are reserved. Use another key.');
-    await act('facts.set', asker, fact);
+    await act('facts.set', asker, { ...fact, key: visibleKey(fact.key) });
     return `Stored "${fact.key}".`;
   },
 };
@@ -95,10 +89,7 @@ const READING = [
   }),
   reading(readTool),
   // `graphTool` says only whether the agent's own model gets it.
-  reading(graphTool, {
-    isOffered: (agent) =>
-      agent.settings.graphEnabled || resolveShares(agent.neighbours(), agent.placement, false).grants.length > 0,
-  }),
+  reading(graphTool, { isOffered: hasAnyGraph }),
 ];
 
 export function servedTools(agent: AgentHandle, access: 'read' | 'write'): ServedTool[] {

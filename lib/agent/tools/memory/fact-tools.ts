@@ -3,33 +3,35 @@ import type { Json } from '../../../common/json';
 import { readsGroups } from '../../../memory/audience';
 import { ownerLabel } from '../../../memory/facts/fact-owner-label';
 import { isHiddenKey } from '../../../memory/facts/fact-rules';
-import { fromLevel, type MemoryTool, targetOf } from './memory-tool';
+import { conversationWith } from '../../agent-handle';
+import { fromLevel, type MemoryTool, type ReadingContext, targetOf } from './memory-tool';
 
 const FOR_GROUP = {
   type: 'boolean',
   description: "True for a fact of the whole group. Otherwise it is the speaker's own",
 };
 
-function visible(key: string): string {
+/** The key, unless it is one that no model may use. */
+export function visibleKey(key: string): string {
   if (isHiddenKey(key))
     throw new AgentError('invalid-input', 'Keys that start with "__" are reserved. Use another key.');
   return key;
 }
 
-export const readTool: MemoryTool<{ key?: string }> = {
+export const readTool: MemoryTool<{ key?: string }, ReadingContext> = {
   name: 'memory_read',
   description: 'Read one stored fact by its key, or all stored facts if no key is given.',
   properties: { key: { type: 'string' } },
   required: [],
   isOffered: fromLevel('read'),
   async run(agent, { key }, turn) {
-    const whose = targetOf(agent, turn);
+    const whose = conversationWith(agent, turn.journal.state.caller);
     const { audience } = whose;
     const own =
       audience.groupId !== null
         ? []
         : key
-          ? [await agent.client.call('getFact', { ...whose, key: visible(key) })].filter((fact) => fact !== null)
+          ? [await agent.client.call('getFact', { ...whose, key: visibleKey(key) })].filter((fact) => fact !== null)
           : await agent.client.call('listFacts', { ...whose, hidden: false });
     const ofGroups = readsGroups(audience)
       ? await agent.client.call('groupFacts', { ...whose, key: key || undefined })
@@ -73,7 +75,7 @@ export const writeTool: MemoryTool<{ key: string; value: Json; kind?: string; fo
       'setFacts',
       {
         ...targetOf(agent, turn),
-        facts: [{ key: visible(key), value, kind, forGroup }],
+        facts: [{ key: visibleKey(key), value, kind, forGroup }],
       },
       turn.signal,
     );
@@ -92,7 +94,7 @@ export const deleteTool: MemoryTool<{ key: string; forGroup?: boolean }> = {
   async run(agent, { key, forGroup }, turn) {
     const existed = await agent.client.callPatiently(
       'deleteFact',
-      { ...targetOf(agent, turn), key: visible(key), forGroup },
+      { ...targetOf(agent, turn), key: visibleKey(key), forGroup },
       turn.signal,
     );
     return existed ? `Deleted "${key}".` : `No fact has the key "${key}".`;

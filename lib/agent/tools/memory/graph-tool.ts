@@ -1,12 +1,11 @@
 import type { JsonObject } from '../../../common/json';
-import { resolveShares } from '../../../deployment/sharing';
+import { hasAnyGraph } from '../../../deployment/graph-access';
 import { askGraphs } from '../../../graph/query/ask-graphs';
 import { DIRECTIONS, type GraphAnswer, MAX_DEPTH, parseGraphQuery } from '../../../graph/query/graph-query';
 import { dayOf } from '../../../graph/model/when';
 import type { ListedEntity } from '../../../graph/view/read-graph';
 import { type AgentHandle, conversationWith } from '../../agent-handle';
-import type { TurnContext } from '../offered-tool';
-import type { MemoryTool } from './memory-tool';
+import type { MemoryTool, ReadingContext } from './memory-tool';
 
 /** A larger page is halved, so that the model gets whole JSON and the offset of the rest. */
 const RESULT_CHARS = 12_000;
@@ -41,7 +40,7 @@ function briefly({ total, entities, relationships, notes, subjects }: GraphAnswe
   };
 }
 
-async function answerOf(agent: AgentHandle, input: JsonObject, { journal }: TurnContext): Promise<JsonObject> {
+async function answerOf(agent: AgentHandle, input: JsonObject, { journal }: ReadingContext): Promise<JsonObject> {
   const { caller, userName } = journal.state;
   const warn = (message: string): void => journal.warn(message);
   const own = agent.settings.graphEnabled ? conversationWith(agent, caller) : null;
@@ -63,7 +62,7 @@ async function answerOf(agent: AgentHandle, input: JsonObject, { journal }: Turn
   }
 }
 
-export const graphTool: MemoryTool<JsonObject> = {
+export const graphTool: MemoryTool<JsonObject, ReadingContext> = {
   name: 'memory_graph',
   description:
     'Ask the knowledge graph for a complete list, an exact count (total), or how things stood at a date. ' +
@@ -84,9 +83,7 @@ export const graphTool: MemoryTool<JsonObject> = {
     offset: { type: 'integer' },
   },
   required: [],
-  isOffered: (agent) =>
-    agent.settings.graphTool &&
-    (agent.settings.graphEnabled || resolveShares(agent.neighbours(), agent.placement, false).grants.length > 0),
+  isOffered: (agent) => agent.settings.graphTool && hasAnyGraph(agent),
   async run(agent, input, turn) {
     const answer = await answerOf(agent, input, turn);
     turn.journal.add({ method: 'memory.read', content: { query: JSON.stringify(input), found: Number(answer.total) } });

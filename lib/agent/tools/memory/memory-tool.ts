@@ -1,10 +1,18 @@
 import type { Json, JsonObject } from '../../../common/json';
 import type { FactChange } from '../../../worker/operations/memory-operations';
 import { type AgentHandle, conversationWith } from '../../agent-handle';
+import type { RunJournal } from '../../turn/run-journal';
+import type { RunState } from '../../turn/turn-types';
 import type { TurnContext } from '../offered-tool';
 
+/** All that a tool which only reads needs of a turn, so that it can also run outside one. */
+export interface ReadingContext {
+  journal: Pick<RunJournal, 'add' | 'warn'> & { state: Pick<RunState, 'caller' | 'userName'> };
+  visibleRunIds: string[];
+}
+
 /** A built-in tool. `Input` is what its schema has checked. */
-export interface MemoryTool<Input = never> {
+export interface MemoryTool<Input = never, Context = TurnContext> {
   name: string;
   description: string;
   properties: JsonObject;
@@ -14,7 +22,7 @@ export interface MemoryTool<Input = never> {
   /** Its result holds nothing from memory. */
   onlyConfirms?: boolean;
   isOffered(agent: AgentHandle): boolean;
-  run(agent: AgentHandle, input: Input, turn: TurnContext): Promise<Json>;
+  run(agent: AgentHandle, input: Input, turn: Context): Promise<Json>;
 }
 
 const LEVELS = ['off', 'read', 'write', 'delete'] as const;

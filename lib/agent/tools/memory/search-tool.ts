@@ -3,11 +3,11 @@ import { placeOf } from '../../../memory/documents/citations';
 import { conversationWith } from '../../agent-handle';
 import { meaningFor } from '../../prompt/meaning';
 import { recalls, sourcesOf } from '../../prompt/supply-memory';
-import type { MemoryTool } from './memory-tool';
+import type { MemoryTool, ReadingContext } from './memory-tool';
 
 const PASSAGES = 5;
 
-export const searchTool: MemoryTool<{ query: string }> = {
+export const searchTool: MemoryTool<{ query: string }, ReadingContext> = {
   name: 'memory_search',
   description:
     'Search earlier messages that you can no longer see, and stored facts, notes and documents. Use the words that they would contain.',
