@@ -8,6 +8,7 @@ import { exposed, functionNode } from '../harness/http-flows';
 import { lean } from '../harness/lean-node-red';
 import { runScript } from '../scripts/run-script';
 import { range } from './speed/corpus';
+import { timeEach } from './speed/time-each';
 import { medianTimes, type Subject } from './speed/timing';
 
 const KEY = 'the-key-of-the-benchmark';
@@ -23,15 +24,7 @@ interface Message {
 }
 
 function timed(work: (index: number) => Promise<unknown>): Subject {
-  return async (indexes) => {
-    const times: number[] = [];
-    for (const index of indexes) {
-      const started = performance.now();
-      await work(index);
-      times.push(performance.now() - started);
-    }
-    return times;
-  };
+  return (indexes) => timeEach(indexes, work);
 }
 
 /** Both ways cross HTTP once, so the wire's bare round trip is timed too, and taken off its turn. */

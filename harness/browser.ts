@@ -45,7 +45,7 @@ export function launchBrowser(flags: string[] = []): Promise<Browser> {
   return chromium.launch({ executablePath: findChromium(), args: [...CHROMIUM_FLAGS, ...flags] });
 }
 
-export async function logIn(page: Page, { username, password }: Login): Promise<void> {
+async function logIn(page: Page, { username, password }: Login): Promise<void> {
   await page.fill('#node-dialog-login-username', username);
   await page.fill('#node-dialog-login-password', password);
   await page.click('#node-dialog-login-submit');

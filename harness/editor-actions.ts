@@ -6,7 +6,7 @@ import { PACKAGE_NAME } from './node-red';
 /** A spot on the canvas that test flows leave empty, and that no sidebar covers. */
 const EMPTY_SPOT = { x: 700, y: 620 };
 
-export async function clickCanvas(page: Page): Promise<void> {
+async function clickCanvas(page: Page): Promise<void> {
   await page.mouse.click(EMPTY_SPOT.x, EMPTY_SPOT.y);
 }
 

@@ -9,6 +9,8 @@ import type { AgentSettings } from './agent-settings';
 import type { FlowTool } from './tools/flow-tool';
 import type { Answers, Arrival, RunState, SubmittedMessage, TurnResult } from './turn/turn-types';
 
+export type Warn = (message: string) => void;
+
 /** A running agent, as its own parts and other agents see it. */
 export interface AgentHandle {
   readonly placement: Placement;

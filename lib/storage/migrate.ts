@@ -10,7 +10,7 @@ import type { Db } from './tables';
  */
 const MIGRATIONS: ((engine: Engine, tx: Db) => Promise<void>)[] = [createFirstSchema, upgradeToSecondSchema];
 
-export const DATABASE_VERSION = MIGRATIONS.length;
+const DATABASE_VERSION = MIGRATIONS.length;
 
 /** 0 for a database that we have never used. Throws for one that this release cannot read. */
 export async function readVersion(engine: Engine, db: Db): Promise<number> {

@@ -7,6 +7,7 @@ import type { StoreKind } from '../../lib/storage/tables';
 import { type OperationName, type RequestOf, type ResultOf, StorageClient } from '../../lib/worker/storage-client';
 import { storageConfigOf } from '../agent-storage/storage-config';
 import { invalidConfig } from '../common/config-reader';
+import { deployedNode, ENV_REFERENCE, storedCredentials } from '../common/draft';
 import type { Route, RouteCall } from './route';
 
 /** An `agent-storage` as a dialog has it, deployed or not. Empty is the embedded file. */
@@ -33,17 +34,11 @@ const readStore = validator<{ kind: StoreKind; name: string }>({
 });
 
 function deployedUrl(RED: NodeAPI, id: string): string | undefined {
-  let isStorage = false;
-  RED.nodes.eachNode((node) => {
-    isStorage ||= node.id === id && node.type === 'agent-storage';
-  });
-  // A running node has its `${NAME}` resolved already; a disabled one has only what was saved.
-  const credentials = isStorage ? (RED.nodes.getNode(id)?.credentials ?? RED.nodes.getCredentials(id)) : undefined;
-  return (credentials as { url?: string } | undefined)?.url;
+  return deployedNode(RED, 'agent-storage', id) && storedCredentials(RED, id).url;
 }
 
 function withEnvironment(RED: NodeAPI, id: string, text = ''): string {
-  if (!/^\$\{[^}]+\}$/.test(text)) return text;
+  if (!ENV_REFERENCE.test(text)) return text;
   const value: unknown = RED.util.evaluateNodeProperty(text, 'env', RED.nodes.getNode(id), {});
   if (value) return String(value);
   throw invalidConfig(`The variable ${text} is not set. If the flows define it, deploy first.`);

@@ -9,7 +9,7 @@ import { quickCall } from '../../model/meaning/quick-call';
 import { rerankTexts } from '../../model/meaning/rerank';
 import type { Model } from '../../model/model';
 import { ModelError } from '../../model/model-error';
-import type { AgentHandle } from '../agent-handle';
+import type { AgentHandle, Warn } from '../agent-handle';
 
 /** A small model refuses more than 512 tokens, which in Chinese is as many characters. */
 const CHARS = { embedded: [800, 400], reranked: [700, 240] } as const;
@@ -21,8 +21,6 @@ export interface Search extends Conversation {
   excludeRunIds?: string[];
   meaning?: Meaning;
 }
-
-type Warn = (message: string) => void;
 
 /** The start and the end, where a long message has its question. */
 function endsOf(text: string, chars: number): string {

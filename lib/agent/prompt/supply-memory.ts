@@ -5,7 +5,7 @@ import { sharedDocumentBlocks } from '../../memory/documents/agent-documents';
 import type { MemoryBlock, SourceName } from '../../memory/memory-block';
 import type { MemoryQuery, Outdating, SourceQuery } from '../../memory/memory-source';
 import type { TurnMemory } from '../../worker/operations/load-memory';
-import { type AgentHandle, conversationWith } from '../agent-handle';
+import { type AgentHandle, conversationWith, type Warn } from '../agent-handle';
 import type { TurnMessage } from '../turn/turn-types';
 import { embeddingFor, rerankingFor } from './meaning';
 
@@ -32,7 +32,7 @@ export function sourcesOf(agent: AgentHandle, audience: Audience): SourceName[] 
 }
 
 /** What to read from the agent's own database for a message. */
-export function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): MemoryQuery {
+function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): MemoryQuery {
   const { model, fallbackModel } = agent;
   const { context, contextSize, memoryBudget } = agent.settings;
   const messages = { full: Infinity, summary: Infinity, lastn: contextSize, none: 0 }[context];
@@ -80,8 +80,6 @@ async function sharedBlocks(agent: AgentHandle, query: SourceQuery, warn: Warn):
   }
   return shared;
 }
-
-type Warn = (message: string) => void;
 
 /** The memory in one turn's prompts, kept up to date while the turn runs. */
 export class MemorySupply {

@@ -16,7 +16,7 @@ export function layersOf(agentId: string, layers: Layer[]): Layers {
   return new Map(layers.map((layer) => [layerIdOf({ agentId, layer }), layer]));
 }
 
-export function groupOfLayer(layer: Layer | undefined): string | null {
+function groupOfLayer(layer: Layer | undefined): string | null {
   return layer?.sessionId ? groupOfSession(layer.sessionId) : null;
 }
 

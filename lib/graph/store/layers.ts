@@ -18,7 +18,7 @@ export function graphOf(row: LayerRow): GraphRef {
   return { agentId: row.agent_id, layer: { userId: row.user_id, sessionId: row.session_id } };
 }
 
-export async function countEntities(db: Db, layer: string): Promise<number> {
+async function countEntities(db: Db, layer: string): Promise<number> {
   const counted = db.selectFrom('_am_entities').select((eb) => eb.fn.countAll<number>().as('count'));
   return (await counted.where('layer', '=', layer).executeTakeFirstOrThrow()).count;
 }

@@ -1,6 +1,7 @@
 import { groupOfSession } from '../../common/ids';
 import { isRecord } from '../../common/json';
 import { graphScopeOf, type Scoping } from '../../memory/audience';
+import { isHiddenKey } from '../../memory/facts/fact-rules';
 
 /** A part of a memory that an agent reads only with certain settings. */
 export type Part = 'graph' | 'user layers' | 'session layers' | 'user facts' | 'session facts' | 'groups';
@@ -12,7 +13,7 @@ export function partsOf(path: string, record: unknown): Part[] {
   const inGraph: Part[] = path.startsWith('graph.') ? ['graph'] : [];
   if (typeof sessionId === 'string' && groupOfSession(sessionId) !== null) return [...inGraph, 'groups'];
   if (path === 'facts')
-    return String(record.key).startsWith('__') ? [] : [record.scope === 'user' ? 'user facts' : 'session facts'];
+    return isHiddenKey(String(record.key)) ? [] : [record.scope === 'user' ? 'user facts' : 'session facts'];
   if (inGraph.length === 0 || !(sessionId || userId)) return inGraph;
   return ['graph', sessionId ? 'session layers' : 'user layers'];
 }

@@ -1,5 +1,5 @@
 // An agent's documents together with those that others share, each read from its owner's database.
-import type { AgentHandle } from '../../agent/agent-handle';
+import type { AgentHandle, Warn } from '../../agent/agent-handle';
 import { messageOf } from '../../common/agent-error';
 import { documentOwners } from '../../deployment/graph-access';
 import { AGENT_WIDE, type Audience } from '../audience';
@@ -8,8 +8,6 @@ import type { SourceQuery } from '../memory-source';
 import type { Meaning } from '../vectors/meaning';
 import { ownersReadBy } from './document-owner';
 import type { FoundPassage } from './document-views';
-
-type Warn = (message: string) => void;
 
 function leftOut({ settings }: AgentHandle, warn: Warn): (error: unknown) => never[] {
   return (error) => {

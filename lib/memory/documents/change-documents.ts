@@ -28,7 +28,7 @@ export interface Addition {
   onProgress?: (progress: Progress) => void;
 }
 
-export function keeperOf({ settings }: AgentHandle): Keeper {
+function keeperOf({ settings }: AgentHandle): Keeper {
   return { agentId: settings.memory.agentId, exclusiveRelations: settings.exclusiveRelations };
 }
 

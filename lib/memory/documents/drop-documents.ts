@@ -59,7 +59,7 @@ export async function sweepDropped(storage: Storage, { agentId, exclusiveRelatio
 }
 
 /** From this moment they are not found. Returns how many of them were live. */
-export async function markDropped(storage: Storage, agentId: string, filter: DocumentFilter): Promise<number> {
+async function markDropped(storage: Storage, agentId: string, filter: DocumentFilter): Promise<number> {
   const all = storage.db.selectFrom('_am_documents').where('agent_id', '=', agentId).where(filter);
   let live = 0;
   for (const { scope } of await all.select('scope').distinct().execute()) {

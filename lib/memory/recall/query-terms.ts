@@ -21,7 +21,7 @@ function bothEnds<Item>(items: Item[], count: number): Item[] {
 }
 
 /** The whole words that carry meaning. */
-export function wholeTermsOf(gist: string): string[] {
+function wholeTermsOf(gist: string): string[] {
   const names = /\s/.test(gist) ? (gist.match(NAME_IN_SENTENCE) ?? []) : [gist];
   return [...new Set([...keyTermsOf(gist), ...termsOf(names.join(' '))])];
 }

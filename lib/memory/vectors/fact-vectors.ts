@@ -3,6 +3,7 @@ import { groupBy } from '../../common/collections';
 import { groupOfSession } from '../../common/ids';
 import { keyOf } from '../../storage/key-of';
 import { type FactOwner, ownedBy } from '../facts/fact-owner';
+import { isHiddenKey } from '../facts/fact-rules';
 import { toFact } from '../facts/facts';
 import { factsTable, type MemoryRef } from '../memory-ref';
 import { type EmbeddedKind, embeddedPartOf, PAGE_ITEMS } from './embedded-kind';
@@ -42,7 +43,7 @@ export const factVectors: EmbeddedKind = {
       .limit(PAGE_ITEMS)
       .execute();
     const last = rows[PAGE_ITEMS - 1];
-    const visible = rows.filter((row) => !row.key.startsWith('__'));
+    const visible = rows.filter((row) => !isHiddenKey(row.key));
     return {
       items: visible.map((row) => ({ item: itemOf(row), scope: factScope(memory, row) })),
       next: last ? itemOf(last) : null,

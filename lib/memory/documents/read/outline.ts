@@ -7,7 +7,7 @@ import { tooMuchText } from './refusals';
 /** A longer line is a paragraph in a heading's clothes. */
 const HEADING_CHARS = 200;
 const PATH_CHARS = 300;
-export const CELL_SEPARATOR = ' | ';
+const CELL_SEPARATOR = ' | ';
 
 function clean(text: string): string {
   return stripVTControlCharacters(text)
