@@ -16,14 +16,14 @@ const MAY_USE_RESERVE: OperationName[] = ['continueTurn', 'forget', 'eraseTraces
 export async function runOperation(
   storage: Storage,
   name: OperationName,
-  request: { memory?: MemoryRef },
+  request: { memory?: MemoryRef; memories?: MemoryRef[] },
   report: (progress: Progress) => void,
 ): Promise<unknown> {
   if (!NEVER_HELD_UP.includes(name)) await storeHeldTurns(storage);
   if (BEFORE_PAYING.includes(name)) await storage.checkWritable();
-  if (request.memory) {
-    await storage.ensureStore('facts', request.memory.factsStore);
-    await storage.ensureStore('events', request.memory.eventsStore);
+  for (const { factsStore, eventsStore } of request.memories ?? (request.memory ? [request.memory] : [])) {
+    await storage.ensureStore('facts', factsStore);
+    await storage.ensureStore('events', eventsStore);
   }
   const operation: Operation = name === 'endTurn' ? endOrHoldTurn : operations[name];
   const run = (): Promise<unknown> => operation(storage, request as never, report);

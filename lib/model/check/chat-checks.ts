@@ -1,4 +1,5 @@
 import { isRecord } from '../../common/json';
+import { NO_TOOLS_REMEDY } from '../failures/wording';
 import type { Model } from '../model';
 import { ModelError } from '../model-error';
 import type { ModelAnswer, ModelCall } from '../model-types';
@@ -23,7 +24,6 @@ const FORMAT = {
     additionalProperties: false,
   },
 };
-const NO_TOOLS_REMEDY = 'Choose another model, or switch off memory tools, recall and tools in the agent.';
 const STILL_THINKING = 'The model used up the short reply of this test, perhaps by thinking';
 
 function ask(model: Model, signal: AbortSignal, content: string, more?: Partial<ModelCall>): Promise<ModelAnswer> {

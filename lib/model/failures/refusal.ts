@@ -1,7 +1,7 @@
 import { type HistoryFault, ModelError, type ModelErrorDetails, type ModelErrorKind } from '../model-error';
 import type { ModelSettings } from '../model-types';
 import { type Complaint, readComplaint } from './error-body';
-import { overflowRemedy, quoted, sentence } from './wording';
+import { NO_TOOLS_REMEDY, overflowRemedy, quoted, sentence } from './wording';
 
 interface Finding extends Pick<ModelErrorDetails, 'brief' | 'unsupported' | 'historyFault'> {
   kind: ModelErrorKind;
@@ -97,8 +97,7 @@ function findingFor(status: number, { words, codes, isJson }: Complaint, setting
     return { kind: 'overflow', brief: 'context too small', remedy: overflowRemedy(settings) };
   }
   if (NO_TOOLS.test(said)) {
-    const remedy = 'Choose a model that can call tools, or switch off memory tools, recall and tools in the agent.';
-    return refused('model cannot call tools', remedy, 'tools');
+    return refused('model cannot call tools', NO_TOOLS_REMEDY, 'tools');
   }
   if (/not support chat|not a chat model|does not (?:support )?logits/i.test(said)) {
     return refused('not a chat model', 'Choose a model that is made for chat.', 'chat');

@@ -64,3 +64,6 @@ export function cutWarning(settings: ModelSettings): string {
   const orOllama = settings.provider === 'openai-compatible' ? ' For Ollama, choose the provider "ollama".' : '';
   return `The model's server counted far fewer tokens than were sent, so it has cut the prompt. ${overflowRemedy(settings)}${orOllama}`;
 }
+
+export const NO_TOOLS_REMEDY =
+  'Choose a model that can call tools, or switch off memory tools, recall, graph queries and tools in the agent.';

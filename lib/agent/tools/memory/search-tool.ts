@@ -27,6 +27,6 @@ export const searchTool: MemoryTool<{ query: string }, ReadingContext> = {
     const fitting = passages.filter(({ text }, place) => (chars += text.length) <= budget || place === 0);
     const found = [...remembered, ...fitting.map((passage) => ({ document: placeOf(passage), text: passage.text }))];
     journal.add({ method: 'memory.read', content: { query, found: found.length } });
-    return found.length > 0 ? found : 'No earlier message matches.';
+    return found.length > 0 ? found : 'Nothing in memory matches.';
   },
 };
