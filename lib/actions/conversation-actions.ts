@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentHandle } from '../agent/agent-handle';
+import { AgentError } from '../common/agent-error';
 import { looksLikeTime, parseTime } from '../common/parse-time';
 import { distinctFamilyOf, familyOf } from '../deployment/family';
+import { twinsOf } from '../deployment/graph-access';
 import { EVENT_METHODS, type EventMethod } from '../memory/events/event-types';
 import type { EventQuery } from '../memory/events/events';
 import type { JobCounts } from '../storage/jobs';
@@ -22,6 +24,16 @@ function beforeOf(before: unknown): EventQuery['before'] {
   return looksLikeTime(before) ? { time: parseTime('payload.before', before) } : { id: String(before) };
 }
 
+/** After a deploy the agent's successor runs its jobs. With none they would stay due for ever. */
+async function checkJobsCanRun(agent: AgentHandle): Promise<void> {
+  await agent.whenAtRest();
+  if (twinsOf(agent).length > 0) return;
+  throw new AgentError(
+    'interrupted',
+    'The agent was stopped before its background jobs had ended. They go on when it runs again.',
+  );
+}
+
 async function flush(agent: AgentHandle): Promise<JobCounts> {
   for (const member of familyOf(agent)) member.retryNow();
   for (let waitMs = 5; ; waitMs = Math.min(waitMs * 2, LONGEST_FLUSH_POLL_MS)) {
@@ -34,6 +46,7 @@ async function flush(agent: AgentHandle): Promise<JobCounts> {
     if (total('due') === 0) return { pending: total('pending'), failed: total('failed') };
     for (const member of family) member.wake();
     await sleep(waitMs);
+    await checkJobsCanRun(agent);
   }
 }
 

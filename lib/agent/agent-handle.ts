@@ -25,6 +25,8 @@ export interface AgentHandle {
   readonly embedding: EmbeddingProgress;
   /** Every running agent, this one included. */
   neighbours(): Iterable<AgentHandle>;
+  /** Waits out a deploy, during which an agent that is missing may only be on its way. */
+  whenAtRest(): Promise<void>;
   findAgent(id: string): AgentHandle | undefined;
   findTool(id: string): FlowTool | undefined;
   /** A node as a warning names it. */

@@ -108,6 +108,10 @@ export class Agent implements AgentHandle {
     return this.deployment.agents.values();
   }
 
+  whenAtRest(): Promise<void> {
+    return this.deployment.whenAtRest();
+  }
+
   findAgent(id: string): AgentHandle | undefined {
     return this.deployment.findAgent(this.placement, id);
   }
