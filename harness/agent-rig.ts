@@ -78,6 +78,7 @@ export class AgentRig<Host extends FlowHost = NodeRed> {
   /** As `send`, but an error fails the test. */
   async say(payload: unknown, msg: Body = {}, path = '/chat'): Promise<Body> {
     const reply = await this.post(path, { payload, ...msg });
+    assert.equal(typeof reply, 'object', String(reply));
     assert.equal(reply.error, undefined);
     return reply;
   }

@@ -84,14 +84,18 @@ export async function intercept(page: Page, url: string | RegExp, handle: (route
   );
 }
 
-/** Clicks Deploy and waits until the flows are accepted. Fails if the editor asks about invalid nodes instead. */
+/** Clicks Deploy and waits until the flows run. Fails if the editor asks about invalid nodes instead. */
 export async function deploy(page: Page, button = page.locator('#red-ui-header-button-deploy')): Promise<void> {
+  // Node-RED answers before the flows have started, and announces the revision once they have.
+  await page.evaluate(
+    'RED.comms.subscribe("notification/runtime-deploy", (_, { revision }) => (window.startedRevision = revision))',
+  );
   const [response] = await Promise.all([
     page.waitForResponse((each) => each.url().endsWith('/flows') && each.request().method() === 'POST'),
     button.click(),
   ]);
   if (!response.ok()) throw new Error(`Deploy failed with ${response.status()}: ${await response.text()}`);
-  await page.waitForFunction('!RED.nodes.dirty()');
+  await page.waitForFunction('!RED.nodes.dirty() && RED.nodes.version() === window.startedRevision');
   await page.locator('#red-ui-header-shade').waitFor({ state: 'hidden' });
   // "Successfully deployed" would lie over the tabs for five seconds.
   await page.evaluate('$(".red-ui-notification-success").trigger("click")');

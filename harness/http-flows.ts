@@ -12,7 +12,7 @@ import type { FlowNode } from './flow-node';
 type Properties = Record<string, unknown>;
 
 const DEFAULT_TAB = 'tab';
-const CONFIG_TYPES = new Set(['tab', 'subflow', 'agent-model', 'agent-memory', 'agent-storage']);
+const CONFIG_TYPES = new Set(['tab', 'subflow', 'agent-model', 'agent-memory', 'agent-storage', 'agent-mcp']);
 
 const UNPACK = 'return { ...msg.payload, _msgid: msg._msgid, req: msg.req, res: msg.res };';
 const ANSWER = `const { req, res, _msgid, ...payload } = msg;

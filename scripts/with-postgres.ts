@@ -3,11 +3,11 @@ import { startPostgres } from '../harness/postgres';
 import { runMocha } from './run-mocha';
 import { runScript } from './run-script';
 
-/** These run on the embedded database whichever engine is under test, so `npm test` has said all about them. */
-const EMBEDDED_ONLY = ['test/flows/demo.test.js', 'test/flows/examples.test.js'];
+/** These are about the embedded database, or use it whichever engine is under test, so `npm test` has said all. */
+const EMBEDDED_ONLY = ['flows/backup', 'flows/demo', 'flows/examples', 'flows/full-disk', 'lib/storage/sqlite-file'];
 const SUITES = [
   ...['postgres', 'flows', 'lib', 'nodes', 'harness'].map((folder) => `test/${folder}/**/*.test.js`),
-  ...EMBEDDED_ONLY.flatMap((file) => ['--ignore', file]),
+  ...EMBEDDED_ONLY.flatMap((file) => ['--ignore', `test/${file}.test.js`]),
 ];
 
 runScript(async () => {

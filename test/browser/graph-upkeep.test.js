@@ -30,11 +30,13 @@ describe('upkeep in the Graph tab', () => {
     const { rig } = fixture;
     await fixture.reset();
     const graph = await fixture.open();
-    rig.server.script(({ schemaName }) => (schemaName ? { status: 404, error: 'No model <u>tiny</u>' } : 'ok'));
+    rig.server.script(({ lastUser }) =>
+      lastUser.includes('<message>') ? { status: 400, error: 'Bad <u>input</u>' } : 'ok',
+    );
     await rig.say('We have a new kettle.');
     await skipToLastTry();
     await graph.button('1 failed').click();
-    await shows(graph.pane, 'No model <u>tiny</u>');
+    await shows(graph.pane, 'Bad <u>input</u>');
 
     rig.server.script(() => ({ json: { entities: [{ name: 'Kettle' }] } }));
     await graph.button('Retry').click();

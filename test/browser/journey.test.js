@@ -16,7 +16,8 @@ const LEARNT = {
   Rome: { source: 'user', type: 'lives_in', target: 'Rome' },
 };
 
-function script({ schemaName, last, lastUser }) {
+function script({ schemaName, last, lastUser: withContext }) {
+  const lastUser = withContext.replace(/^<context>[^]*?<\/context>\n/, '');
   const named = Object.keys(LEARNT).filter((name) => lastUser.includes(name));
   if (schemaName) return { json: { relationships: named.map((name) => LEARNT[name]) } };
   if (last.role === 'tool') return `Done: ${last.text}`;

@@ -11,7 +11,7 @@ describe("an MCP server's dialog", () => {
   const serve = useMcpServers();
 
   async function load(properties) {
-    await editor.reset({ agent: { mcpServers: ['mcp'] }, nodes: [mcpNode('mcp', properties)] });
+    await editor.reset({ agent: { mcpServers: ['mcp'] }, nodes: [mcpNode('mcp', { name: 'Tools', ...properties })] });
     return editor.load();
   }
   async function edit(page) {

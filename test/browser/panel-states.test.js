@@ -22,7 +22,8 @@ async function eachTabSays(panel, texts) {
 const onLiveTabs = (text) => Object.fromEntries(LIVE_TABS.map((tab) => [tab, text]));
 
 describe("the panel's states", () => {
-  const editor = editorFixture();
+  // Other suites leave agents in the default storage.
+  const editor = editorFixture({});
 
   it('lead a new user from a blank tab to a first reply', async () => {
     await editor.reset();

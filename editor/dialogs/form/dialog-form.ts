@@ -75,7 +75,8 @@ export class DialogForm {
       if (!definition.type) this.show(this.input(property), this.saved(property));
     }
     this.unfoldWhatIsSet();
-    this.root.on('change keyup', () => this.showProblems());
+    // Waiting for a pasted value's `change` would move the next button away under the click.
+    this.root.on('change input keyup', () => this.showProblems());
   }
 
   /** Call last in `oneditsave`. */
