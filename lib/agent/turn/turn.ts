@@ -80,6 +80,8 @@ export class Turn {
   private async toolbox(): Promise<Toolbox> {
     const { journal, brought, signal } = this.setup;
     await mcpToolsReady(this.agent, signal);
+    // The deploy that stopped this turn has taken its tools too, which is nothing to warn of.
+    signal.throwIfAborted();
     return besideBrought(
       toolboxOf(this.agent, journal.state.caller, (message) => journal.warn(message)),
       brought,
