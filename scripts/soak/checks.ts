@@ -9,10 +9,12 @@ import type { Db } from '../../lib/storage/tables';
 import { eventually } from '../../harness/eventually';
 import { scratchFolder, testMemory } from '../../harness/storage';
 import { HELPERS } from './faulty-helpers';
-import { FAULTS, MEMORY_BLOCKS } from './faulty-model';
+import { FAULTS } from './faulty-model';
 import type { Findings } from './findings';
+import { MEMORY_BLOCKS, READING_TOOLS } from './inspect-prompt';
 import type { Sent } from './load';
-import { replyTo } from './messages';
+import { replyTo, userOf } from './messages';
+import { MODELS, SPENDER } from './plan';
 import { DOCUMENT_ID, type Outcome } from './probe';
 
 /** What a faulty model and a redeploy explain. */
@@ -20,7 +22,10 @@ const EXPECTED_CODES = new Set(['model-error', 'timeout', 'interrupted']);
 
 /** `checkJobs` accounts for the first. The others are what a faulty server is meant to cost. */
 const EXPECTED_WARNING =
-  /has failed for good|(Learning|Embedding) is paused|(embedding|reranking) model failed|MCP server "Catalogue" is down/;
+  /has failed for good|(Learning|Embedding) is paused|(embedding|reranking) model failed|MCP server ("Catalogue" )?is down|The fallback model "\w+" answered/;
+
+/** By its text, because the node and the endpoint give it different codes. */
+const OVER_THE_LIMIT = /the limit \(tokenLimit\)/;
 
 interface Answered extends Sent {
   runId: string;
@@ -47,10 +52,12 @@ export function checkOutcomes(sent: Sent[], outcomes: Outcome[], findings: Findi
     }
     if ('code' in outcome) {
       findings.count(`messages: failed with ${outcome.code}`);
-      if (!EXPECTED_CODES.has(outcome.code)) findings.fail('no other error', `${soakId}: ${outcome.message}`);
+      if (userOf(soakId) === SPENDER && OVER_THE_LIMIT.test(outcome.message)) findings.count('token limit reached');
+      else if (!EXPECTED_CODES.has(outcome.code)) findings.fail('no other error', `${soakId}: ${outcome.message}`);
       return [];
     }
     findings.count('messages: answered');
+    if (message.viaEndpoint) findings.count('messages: answered by the endpoint');
     if (outcome.text !== replyTo(soakId)) findings.fail('one outcome', `${soakId} got the reply "${outcome.text}".`);
     return [{ ...message, runId: outcome.runId }];
   });
@@ -68,10 +75,35 @@ export async function checkStored(db: Db, answered: Answered[], findings: Findin
     row.run_id ?? '',
     `${row.user_id} ${row.session_id} ${JSON.parse(row.content).text}`,
   ]);
-  for (const { soakId, runId, userId, groupId, payload, ...message } of answered) {
+  for (const { soakId, runId, userId, groupId, payload, attachments, ...message } of answered) {
     const sessionId = groupId === undefined ? message.sessionId : sessionOfGroup(String(groupId));
-    const expected = [payload, replyTo(soakId)].map((text) => `${userId} ${sessionId} ${text}`).join();
+    const request = [payload, ...attachments.map(({ kind, filename }) => `[Attached ${kind}: ${filename}]`)].join('\n');
+    const expected = [request, replyTo(soakId)].map((text) => `${userId} ${sessionId} ${text}`).join();
     if (linesOf(runId).join() !== expected) findings.fail('stored', `${soakId} is stored as [${linesOf(runId)}].`);
+  }
+}
+
+/** Every answered turn counts towards its user's token limit. */
+export async function checkUsage(db: Db, answered: Answered[], findings: Findings): Promise<void> {
+  const rows = await db.selectFrom('_am_usage').select(['user_id', 'calls']).where('purpose', '=', 'turn').execute();
+  const callsOf = grouped(rows, (row) => [row.user_id, Number(row.calls)]);
+  const turnsOf = grouped(answered, (turn) => [turn.userId, turn]);
+  for (const userId of new Set(answered.map((turn) => turn.userId))) {
+    const [calls, turns] = [callsOf(userId).reduce((sum, count) => sum + count, 0), turnsOf(userId).length];
+    if (calls < turns) findings.fail('stored', `${userId} had ${turns} replies, and the usage of ${calls} calls.`);
+  }
+}
+
+/** The graph has the events and wishes of every turn whose extraction was merged. */
+export async function checkNotes(db: Db, answered: Answered[], findings: Findings): Promise<void> {
+  const merges = db.selectFrom(eventsTable(testMemory())).select('run_id').where('method', '=', 'graph.merge');
+  const merged = new Set((await merges.execute()).map((row) => row.run_id));
+  const stored = new Set((await db.selectFrom('_am_notes').select('text').execute()).map(({ text }) => text));
+  for (const { soakId, notes } of answered.filter(({ runId }) => merged.has(runId))) {
+    for (const { kind, text } of notes) {
+      if (stored.has(text)) findings.count(`notes stored: ${kind}`);
+      else findings.fail('stored', `The ${kind} of ${soakId} is not in the graph.`);
+    }
   }
 }
 
@@ -130,18 +162,33 @@ export function checkIntegrity(file: string, findings: Findings): void {
   }
 }
 
-export function checkLog(log: string, findings: Findings): void {
+/** An endpoint has no Catch node, and logs the model's failures. */
+export function checkLog(log: string, outcomes: Outcome[], findings: Findings): void {
+  const failures = outcomes.flatMap((it) => ('code' in it && EXPECTED_CODES.has(it.code) ? it.message : []));
+  const wasTold = (line: string): boolean =>
+    line.includes('[agent-endpoint:') && failures.some((message) => line.endsWith(message));
   for (const [line] of log.matchAll(/^.*(\[error\]|\[warn\] \[|Uncaught|Warning:).*$/gm)) {
-    if (!EXPECTED_WARNING.test(line)) findings.fail('no other error', line);
+    if (!EXPECTED_WARNING.test(line) && !wasTold(line)) findings.fail('no other error', line);
   }
 }
 
-/** A run in which a fault never came or a kind of memory was never used proves nothing about it. */
+/** A run in which a fault never came or a feature was never used proves nothing about it. */
 export function checkCoverage(findings: Findings): void {
   const needed = [
     ...FAULTS.map(({ name }) => `model faults: ${name}`),
     ...MEMORY_BLOCKS.map((block) => `prompts with ${block}`),
     ...HELPERS.map((helper) => `${helper}: faults`),
+    ...READING_TOOLS.map((tool) => `results with a marker: ${tool}`),
+    ...Object.values(MODELS).map((model) => `model calls: turn, to ${model}`),
+    'prompts with an attached document',
+    'prompts with an attached image',
+    'prompts with a file from the endpoint',
+    'notes stored: event',
+    'notes stored: wish',
+    'prompts with a note',
+    'prompts with memory held for the cache',
+    'token limit reached',
+    'messages: answered by the endpoint',
     'MCP: tools run',
     'prompts with a group in private',
     'messages: cut off by a kill',

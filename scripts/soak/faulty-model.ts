@@ -1,8 +1,9 @@
 import type { ModelRequest, Reply, Script } from '../../harness/model-server';
 import { MCP_TOOL } from './faulty-helpers';
 import type { Findings } from './findings';
-import { lastIdIn, markersIn, markersOf, replyTo } from './messages';
-import { chance, type Plan } from './plan';
+import { inspectPrompt } from './inspect-prompt';
+import { lastIdIn, markersOf, messageOfId, replyTo, userOf } from './messages';
+import { chance, type Plan, SPENDER, TOKEN_LIMIT } from './plan';
 
 const AT_ONCE = { 'retry-after-ms': '20' };
 
@@ -14,12 +15,16 @@ export const FAULTS: { name: string; share: number; reply: Reply }[] = [
   { name: 'silence', share: 0.005, reply: { hang: true } },
 ];
 
-export const MEMORY_BLOCKS = ['facts', 'summary', 'graph', 'recalled', 'documents'];
-
 /** The share of faults that come again at each retry. */
 const LASTING = 0.02;
-const WRITES_A_FACT = 0.2;
-const CALLS_MCP = 0.1;
+
+const TOOL_CALLS: { name: string; share: number; inputFor(marker: string): object }[] = [
+  { name: 'memory_write', share: 0.15, inputFor: (marker) => ({ key: 'maker', value: marker }) },
+  { name: MCP_TOOL, share: 0.07, inputFor: (marker) => ({ marker }) },
+  // These ask for what every user has, so only the audience keeps the others' out.
+  { name: 'memory_graph', share: 0.04, inputFor: () => ({ relation: 'likes' }) },
+  { name: 'memory_search', share: 0.04, inputFor: () => ({ query: 'pumps valves boilers machine' }) },
+];
 
 type Purpose = 'turn' | 'extraction' | 'summary';
 
@@ -32,28 +37,19 @@ function soundReply(plan: Plan, request: ModelRequest): Reply {
   const { lastUser, last } = request;
   const purpose = purposeOf(request);
   const soakId = lastIdIn(lastUser);
-  const [marker] = markersOf(soakId);
+  const [marker = ''] = markersOf(soakId);
   if (purpose === 'summary') return `The user spoke of ${marker}.`;
   if (purpose === 'extraction') {
     const [evidence, target] = /(?<=<message>\n.*)I like ([^.]+)/.exec(lastUser) ?? [];
-    return { json: { relationships: [{ source: 'user', type: 'likes', target, evidence }] } };
+    const notes = messageOfId(soakId).notes.map((note) => ({ ...note, evidence: note.text, about: ['user'] }));
+    return { json: { relationships: [{ source: 'user', type: 'likes', target, evidence }], notes } };
   }
-  if (last.role === 'tool') return replyTo(soakId);
-  if (chance(plan, 'fact', soakId) < WRITES_A_FACT)
-    return { toolCalls: [{ name: 'memory_write', input: { key: 'maker', value: marker } }] };
-  if (request.tools.includes(MCP_TOOL) && chance(plan, 'mcp', soakId) < CALLS_MCP)
-    return { toolCalls: [{ name: MCP_TOOL, input: { marker } }] };
-  return replyTo(soakId);
-}
-
-function inspect(request: ModelRequest, subject: string, findings: Findings): void {
-  findings.count(`model calls: ${purposeOf(request)}`);
-  const markers = markersIn(JSON.stringify(request.body));
-  const [own = '', ofGroup] = markersOf(lastIdIn(request.lastUser));
-  if (!markers.includes(own) || markers.some((marker) => marker !== own && marker !== ofGroup))
-    findings.fail('isolation', `The request for ${subject} holds [${markers.slice(0, 5)}].`);
-  if (ofGroup && markers.includes(ofGroup)) findings.count('prompts with a group in private');
-  for (const block of MEMORY_BLOCKS) if (request.system.includes(`</${block}`)) findings.count(`prompts with ${block}`);
+  let roll = chance(plan, 'tool', soakId);
+  const call = TOOL_CALLS.find(({ share }) => (roll -= share) < 0);
+  if (call && last.role !== 'tool' && request.tools.includes(call.name))
+    return { toolCalls: [{ name: call.name, input: call.inputFor(marker) }] };
+  const usage = userOf(soakId) === SPENDER ? { input: 1, output: TOKEN_LIMIT } : undefined;
+  return { text: replyTo(soakId), usage };
 }
 
 /** Answers soundly or spoils the request, as the seed decides, and checks every prompt for foreign markers. */
@@ -61,7 +57,7 @@ export function faultyModel(plan: Plan, findings: Findings): Script {
   const tries = new Map<string, number>();
   return (request) => {
     const subject = `${purposeOf(request)} ${lastIdIn(request.lastUser)} ${request.last.role}`;
-    inspect(request, subject, findings);
+    inspectPrompt(request, purposeOf(request), findings);
     const earlier = tries.get(subject) ?? 0;
     tries.set(subject, earlier + 1);
 

@@ -1,4 +1,5 @@
-export type Check = 'one outcome' | 'stored' | 'jobs ended' | 'isolation' | 'integrity' | 'no other error' | 'coverage';
+export type Check =
+  'one outcome' | 'stored' | 'jobs ended' | 'isolation' | 'attachments' | 'integrity' | 'no other error' | 'coverage';
 
 const SHOWN_FAILURES = 5;
 

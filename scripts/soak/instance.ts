@@ -8,8 +8,9 @@ import type { FlowNode } from '../../harness/flow-node';
 import { action, agent, flow, memory, model } from '../../harness/http-flows';
 import { type NodeRed, startNodeRed } from '../../harness/node-red';
 import { userDirWithProbe } from '../../harness/probe-user-dir';
+import { askEndpoint, ENDPOINT_KEYS, ENDPOINT_PATH } from './endpoint-client';
 import type { SoakMessage } from './messages';
-import type { Disruption } from './plan';
+import { type Disruption, MODELS, TOKEN_LIMIT } from './plan';
 import { LEDGER_FILE, type Outcome } from './probe';
 
 const PATIENCE_MS = 120_000;
@@ -23,6 +24,11 @@ const AGENT = {
   contextSize: 2,
   persistentMemoryEnabled: true,
   recallEnabled: true,
+  graphTool: true,
+  fallbackModel: 'fallback',
+  tokenLimit: TOKEN_LIMIT,
+  attachments: 'attachments',
+  attachmentsType: 'msg',
   timeout: 5,
   wires: [['reply']],
 };
@@ -38,7 +44,8 @@ export interface ServerUrls {
 function soakFlow(urls: ServerUrls, storage: FlowNode, revision: number): FlowNode[] {
   const nodes = flow(
     storage,
-    model(urls.model),
+    model(urls.model, { model: MODELS.main, promptCache: true }),
+    model(urls.model, { id: 'fallback', model: MODELS.fallback, promptCache: true }),
     model(urls.model, { id: 'embedder' }),
     model(urls.model, { id: 'reranker' }),
     memory({ storage: storage.id, scope: 'user', embeddingModel: 'embedder', rerankModel: 'reranker' }),
@@ -46,6 +53,7 @@ function soakFlow(urls: ServerUrls, storage: FlowNode, revision: number): FlowNo
     agent('agent', { ...AGENT, systemInstruction: `You are revision ${revision}.` }),
     { id: 'reply', type: 'debug', active: false },
     { id: 'catch', type: 'catch', scope: ['agent'] },
+    { id: 'endpoint', type: 'agent-endpoint', agent: 'agent', path: ENDPOINT_PATH },
     action('action', GROUPS),
     { id: 'action-catch', type: 'catch', scope: ['action'] },
   );
@@ -57,6 +65,8 @@ export class Instance {
   private revision = 0;
   private kills = 0;
   private restarting: Promise<void> | undefined;
+  private deploying: Promise<void> | undefined;
+  private readonly endpointOutcomes: Outcome[] = [];
 
   private constructor(
     readonly nodeRed: NodeRed,
@@ -64,7 +74,8 @@ export class Instance {
   ) {}
 
   static async start(urls: ServerUrls, storage: StorageConfig): Promise<Instance> {
-    const { node, credentials } = storageNode('storage', storage);
+    const { node, credentials: ofStorage } = storageNode('storage', storage);
+    const credentials = { ...ofStorage, endpoint: { keys: ENDPOINT_KEYS } };
     const flowAt = (revision: number): FlowNode[] => soakFlow(urls, node, revision);
     const userDir = userDirWithProbe(join(__dirname, 'probe'));
     writeFileSync(join(userDir, LEDGER_FILE), '');
@@ -74,8 +85,7 @@ export class Instance {
   async send(message: SoakMessage): Promise<Ending> {
     while (this.restarting) await this.restarting;
     const { kills } = this;
-    const answered = this.nodeRed.post('/soak', message).then(
-      ({ status }): Ending => (status === 200 ? 'outcome' : { lost: `status ${status}` }),
+    const answered = (message.viaEndpoint ? this.sendToEndpoint(message) : this.sendToNode(message)).catch(
       (error: unknown): Ending => (this.kills > kills ? 'killed' : { lost: messageOf(error) }),
     );
     return Promise.race([
@@ -84,8 +94,10 @@ export class Instance {
     ]);
   }
 
-  redeploy(type: Exclude<Disruption, 'kill'>): Promise<void> {
-    return this.nodeRed.deploy(this.flowAt(++this.revision), type);
+  async redeploy(type: Exclude<Disruption, 'kill'>): Promise<void> {
+    this.deploying = this.nodeRed.deploy(this.flowAt(++this.revision), type);
+    await this.deploying;
+    this.deploying = undefined;
   }
 
   async killAndRestart(whileDown: () => void): Promise<void> {
@@ -98,6 +110,24 @@ export class Instance {
   outcomes(): Outcome[] {
     const lines = readFileSync(join(this.nodeRed.userDir, LEDGER_FILE), 'utf8').split('\n');
     // The last piece is empty, or a line that a kill cut short.
-    return lines.slice(0, -1).map((line) => JSON.parse(line) as Outcome);
+    return [...lines.slice(0, -1).map((line) => JSON.parse(line) as Outcome), ...this.endpointOutcomes];
+  }
+
+  private async sendToNode(message: SoakMessage): Promise<Ending> {
+    const { status } = await this.nodeRed.post('/soak', message);
+    return status === 200 ? 'outcome' : { lost: `status ${status}` };
+  }
+
+  /** Like any HTTP node, an endpoint is away during a deploy, and its client asks again. */
+  private async sendToEndpoint(message: SoakMessage): Promise<Ending> {
+    const { revision, deploying } = this;
+    const outcome = await askEndpoint(this.nodeRed.url, message);
+    if (outcome) {
+      this.endpointOutcomes.push(outcome);
+      return 'outcome';
+    }
+    if (!deploying && revision === this.revision) return { lost: 'status 404' };
+    await this.deploying;
+    return this.sendToEndpoint(message);
   }
 }

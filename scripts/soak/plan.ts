@@ -18,6 +18,12 @@ export const GROUPS = 10;
 /** Stands in the place of a session id for what is said in a group. */
 export const IN_GROUP = 'club';
 
+export const TOKEN_LIMIT = 10_000_000;
+/** The one user whose first reply uses up the limit, which must stop nobody else. */
+export const SPENDER = 0;
+
+export const MODELS = { main: 'scripted', fallback: 'spare' };
+
 /** Users send the same ids, which must still be separate sessions. Every other one also talks in a group. */
 export function sessionsOf(user: number): string[] {
   return ['home', user % 2 === 0 ? 'work' : IN_GROUP];
@@ -31,7 +37,7 @@ export function groupOf(user: number): number {
 const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
 
 export function planOf(seed: string, short: boolean): Plan {
-  if (short) return { seed, messagesPerSession: 8, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
+  if (short) return { seed, messagesPerSession: 7, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
   const disruptions = [ROUND, ROUND, ROUND, ROUND].flat();
   return { seed, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
 }

@@ -8,8 +8,10 @@ import {
   checkIntegrity,
   checkJobs,
   checkLog,
+  checkNotes,
   checkOutcomes,
   checkStored,
+  checkUsage,
 } from './checks';
 import { faultsOf, startFaultyMcp } from './faulty-helpers';
 import { faultyModel } from './faulty-model';
@@ -48,12 +50,14 @@ export async function soak(plan: Plan, config: StorageConfig): Promise<Findings>
       await checkJobs(storage.db, answered, findings);
       await checkDocuments(storage.db, outcomes, findings);
       await checkStored(storage.db, answered, findings);
+      await checkNotes(storage.db, answered, findings);
+      await checkUsage(storage.db, answered, findings);
+      for (const { nodeRed } of instances) checkLog(nodeRed.log(), outcomes, findings);
     } finally {
       await storage.close();
     }
     for (const { message } of server.rejections)
       findings.fail('no other error', `The model server refused: ${message}`);
-    for (const { nodeRed } of instances) checkLog(nodeRed.log(), findings);
     checkCoverage(findings);
     return findings;
   } finally {
