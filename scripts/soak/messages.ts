@@ -17,7 +17,7 @@ export interface SoakMessage {
 }
 
 const TOPICS = ['pumps', 'valves', 'boilers'];
-const TURNS_PER_DOCUMENT = 6;
+const TURNS_PER_DOCUMENT = 5;
 /** Each session goes through these steps again and again. */
 const STEPS = { count: 8, wish: 1, endpoint: 3, events: [3, 6], files: [3, 4] };
 /** Documents are few, because each starts a parser's process. */

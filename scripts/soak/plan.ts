@@ -37,7 +37,7 @@ export function groupOf(user: number): number {
 const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
 
 export function planOf(seed: string, short: boolean): Plan {
-  if (short) return { seed, messagesPerSession: 7, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
+  if (short) return { seed, messagesPerSession: 6, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
   const disruptions = [ROUND, ROUND, ROUND, ROUND].flat();
   return { seed, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
 }
