@@ -3,11 +3,15 @@ import { startPostgres } from '../harness/postgres';
 import { runMocha } from './run-mocha';
 import { runScript } from './run-script';
 
-/** These are about the embedded database, or use it whichever engine is under test, so `npm test` has said all. */
-const EMBEDDED_ONLY = ['flows/backup', 'flows/demo', 'flows/examples', 'flows/full-disk', 'lib/storage/sqlite-file'];
+/** `npm test` has said all about these: they use the embedded database, or are about a model's or a tool's server. */
+const NOT_ABOUT_POSTGRES = [
+  'flows/{backup,demo,examples,full-disk}',
+  'lib/storage/sqlite-file',
+  'lib/{common,model,mcp/client}/**/*',
+];
 const SUITES = [
   ...['postgres', 'flows', 'lib', 'nodes', 'harness'].map((folder) => `test/${folder}/**/*.test.js`),
-  ...EMBEDDED_ONLY.flatMap((file) => ['--ignore', `test/${file}.test.js`]),
+  ...NOT_ABOUT_POSTGRES.flatMap((file) => ['--ignore', `test/${file}.test.js`]),
 ];
 
 runScript(async () => {

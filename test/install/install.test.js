@@ -82,7 +82,7 @@ describe('installing the package', function () {
     await nodeRed.restart();
     await nodeRed.post('/examples/chat', { user: 'ada', message: 'What do I drink?' });
     const { system, messages, lastUser } = server.requests.at(-1);
-    assert.equal(lastUser, 'What do I drink?');
+    assert.match(lastUser, /<\/context>\s+What do I drink\?$/);
     assert.match(system, /sencha/);
     assert.equal(messages[0].text, 'I like green tea.');
   }
