@@ -14,13 +14,15 @@ export const HELPERS = ['embedding', 'reranking', 'MCP'] as const;
 
 const FAULTS: Fault[] = [{ status: 500 }, { raw: '<html>' }, { hang: true }];
 const FAILS_EVERY = 25;
+/** Early, so that a short run meets a fault of each server. */
+const FIRST_TO_FAIL = 5;
 
 /** Says for each call of a server whether it fails, and how. */
 export function faultsOf(helper: (typeof HELPERS)[number], plan: Plan, findings: Findings): () => Fault | undefined {
   let calls = 0;
   return () => {
     findings.count(`${helper}: calls`);
-    if (++calls % FAILS_EVERY !== 0) return undefined;
+    if (++calls % FAILS_EVERY !== FIRST_TO_FAIL) return undefined;
     findings.count(`${helper}: faults`);
     return FAULTS[Math.floor(chance(plan, helper, calls) * FAULTS.length)];
   };

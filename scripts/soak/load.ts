@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending, Instance } from './instance';
 import { messageFor, type SoakMessage } from './messages';
-import { chance, type Disruption, type Plan, sessionsOf, USERS } from './plan';
+import { chance, type Disruption, type Plan, sessionsOf } from './plan';
 
 /** The share of messages that the next one follows at once, to wait in the session's queue. */
 const HASTY = 0.2;
@@ -10,9 +10,9 @@ export interface Sent extends SoakMessage {
   ending: Ending;
 }
 
-const SESSIONS = Array.from({ length: USERS }, (_, user) =>
-  sessionsOf(user).map((sessionId) => ({ user, sessionId })),
-).flat();
+function sessionsIn({ users }: Plan): { user: number; sessionId: string }[] {
+  return Array.from({ length: users }, (_, user) => sessionsOf(user).map((sessionId) => ({ user, sessionId }))).flat();
+}
 
 function pick(plan: Plan, instances: Instance[], subject: string | number): Instance {
   return instances[Math.floor(chance(plan, 'instance', subject) * instances.length)]!;
@@ -41,19 +41,19 @@ export async function runLoad(
   }
 
   async function disruptInTurn(): Promise<void> {
-    const gap = (SESSIONS.length * plan.messagesPerSession) / (plan.disruptions.length + 1);
+    const gap = (sessionsIn(plan).length * plan.messagesPerSession) / (plan.disruptions.length + 1);
     for (const [index, disruption] of plan.disruptions.entries()) {
       while (sent.length < gap * (index + 1)) await sleep(5, undefined, { ref: false });
       await disrupt(pick(plan, instances, index), disruption);
     }
   }
 
-  await Promise.all([...SESSIONS.map(({ user, sessionId }) => converse(user, sessionId)), disruptInTurn()]);
+  await Promise.all([...sessionsIn(plan).map(({ user, sessionId }) => converse(user, sessionId)), disruptInTurn()]);
   return sent;
 }
 
 /** Under the load, jobs fall behind the turns. One more message after they have ended meets every kind of memory. */
 export function runClosingRound(plan: Plan, instances: Instance[]): Promise<Sent[]> {
-  const messages = SESSIONS.map(({ user, sessionId }) => messageFor(user, sessionId, plan.messagesPerSession));
+  const messages = sessionsIn(plan).map(({ user, sessionId }) => messageFor(user, sessionId, plan.messagesPerSession));
   return Promise.all(messages.map((message) => send(plan, instances, message)));
 }

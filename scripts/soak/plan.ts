@@ -4,6 +4,8 @@ export type Disruption = 'full' | 'nodes' | 'flows' | 'kill';
 
 export interface Plan {
   seed: string;
+  /** At most `USERS`. */
+  users: number;
   messagesPerSession: number;
   /** Spread evenly over the messages: a redeploy of that type, or `kill -9` and a restart. */
   disruptions: Disruption[];
@@ -37,9 +39,10 @@ export function groupOf(user: number): number {
 const ROUND: Disruption[] = ['full', 'kill', 'nodes', 'flows', 'kill'];
 
 export function planOf(seed: string, short: boolean): Plan {
-  if (short) return { seed, messagesPerSession: 6, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
+  if (short)
+    return { seed, users: USERS / 2, messagesPerSession: 6, disruptions: ROUND, longestFault: 2, drainMs: 240_000 };
   const disruptions = [ROUND, ROUND, ROUND, ROUND].flat();
-  return { seed, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
+  return { seed, users: USERS, messagesPerSession: 50, disruptions, longestFault: 5, drainMs: 900_000 };
 }
 
 /** A number in [0, 1) that depends on the seed and the subject alone, and so not on the order of concurrent work. */

@@ -10,7 +10,10 @@ describe('the file exchange', () => {
   afterEach(() => exchange.close());
 
   async function ask(content) {
-    const messages = [{ role: 'system', content: 'Be brief.' }, { role: 'user', content }];
+    const messages = [
+      { role: 'system', content: 'Be brief.' },
+      { role: 'user', content },
+    ];
     const body = JSON.stringify({ model: 'any', messages });
     const response = await fetch(`${exchange.url}/chat/completions`, { method: 'POST', body });
     return (await response.json()).choices[0].message.content;
@@ -20,7 +23,10 @@ describe('the file exchange', () => {
     const folder = scratchFolder();
     const round = (n) => eventually(() => readFileSync(join(folder, `round-${n}.requests.md`), 'utf8'));
     const answer = (n, text, reply) =>
-      writeFileSync(join(folder, `round-${n}.answers.json`), JSON.stringify({ [/Request (\w+)/.exec(text)[1]]: reply }));
+      writeFileSync(
+        join(folder, `round-${n}.answers.json`),
+        JSON.stringify({ [/Request (\w+)/.exec(text)[1]]: reply }),
+      );
     exchange = await startExchange(folder, 50);
     const replies = Promise.all([ask('One?'), ask('Two?')]);
     const first = await round(1);
