@@ -41,10 +41,12 @@ const HOST = '127.0.0.1';
 
 function llamaCpp(bin: string, file: string, port: number, options: RealServerOptions): Launch {
   const { model, template, apiKey, contextTokens = 8192, threads = 1 } = options;
+  // These models have no use for the prompt cache, whose whole list would be logged for every text.
+  const noCache = ['--cache-ram', '0'];
   const modes = {
     chat: ['--ctx-size', String(contextTokens)],
-    embedding: ['--embeddings'],
-    rerank: ['--reranking'],
+    embedding: ['--embeddings', ...noCache],
+    rerank: ['--reranking', ...noCache],
   };
   const args = ['--model', file, '--alias', model, '--host', HOST, '--port', String(port), '--offline'];
   args.push('--threads', String(threads), ...modes[REAL_MODELS[model].kind]);
