@@ -14,9 +14,9 @@ const MOST = 2;
 /** The user and every group hold the same amounts, in the same words, so that each has something to say. */
 async function fill(red: BenchNodeRed, ids: Msg): Promise<void> {
   const facts = range(EACH.facts).map((n) => ({ key: `fact_${n}`, value: messageAt(n).text.slice(0, 40) }));
-  await red.run('agent', 'messages.add', range(EACH.messages).map(messageAt), ids);
-  await red.run('agent', 'facts.set', facts, ids);
-  await red.run('agent', 'graph.merge', { relationships: triplesOf(EACH.relationships, EACH.entities) }, ids);
+  await red.run('bot', 'messages.add', range(EACH.messages).map(messageAt), ids);
+  await red.run('bot', 'facts.set', facts, ids);
+  await red.run('bot', 'graph.merge', { relationships: triplesOf(EACH.relationships, EACH.entities) }, ids);
 }
 
 runScript(async () => {
@@ -24,9 +24,9 @@ runScript(async () => {
   const red = await BenchNodeRed.start({}, server.url);
   try {
     const remembers = { persistentMemoryEnabled: true, learn: false, recallEnabled: true };
-    const nodes = benchAgent('agent', remembers, { scope: 'user' });
+    const nodes = benchAgent('bot', remembers, { scope: 'user' });
     await red.deploy(
-      nodes.map((node) => (node.id === 'agent' || node.id === 'agent-action' ? { ...node, ...ADDRESS } : node)),
+      nodes.map((node) => (node.id === 'bot' || node.id === 'bot-action' ? { ...node, ...ADDRESS } : node)),
     );
     for (const userId of ['alone', 'member']) await fill(red, { userId });
     for (const groupId of GROUP_IDS) await fill(red, { userId: 'other', groupId });
@@ -36,7 +36,7 @@ runScript(async () => {
       (indexes) =>
         red.call(
           'time',
-          'agent',
+          'bot',
           indexes.map((n) => ({ payload: `${questionAbout(n)} And who is ${entityAt(n % EACH.entities)}?`, ...ids })),
         );
     const { none, all } = await medianTimes(
