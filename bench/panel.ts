@@ -81,7 +81,9 @@ async function measureSearch(graph: GraphPage, triples: Triple[]): Promise<void>
     const holds = (selector: string): string =>
       `[...document.querySelectorAll('${selector}')].some((each) => each.textContent === ${JSON.stringify(name)})`;
     await page.keyboard.press('/');
-    offered.push(await timeUntil(page, holds('.amg [role=option] .amg-grow'), () => page.keyboard.type(name)));
+    offered.push(
+      await timeUntil(page, holds('.amg [role=option] .am-grow > :first-child'), () => page.keyboard.type(name)),
+    );
     const option = graph.root.getByRole('listbox').getByText(name, { exact: true }).first();
     opened.push(await timeUntil(page, holds('.amg-pane:has(dl) h3'), () => option.click()));
     await graph.picture();
