@@ -58,13 +58,18 @@ export async function loadEditor(page: Page, url: string, login?: Login): Promis
   await page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
 }
 
+/** Monaco throws this when any code editor, Node-RED's own too, is closed while its worker is still at it. */
+function isMonacoRace({ message, stack = '' }: Error): boolean {
+  return message.startsWith('Model is disposed!') && stack.includes('/vendor/monaco/');
+}
+
 /** Opens the editor in a fresh browser profile and waits for its flows. Closing the page discards the profile. */
 export async function openEditor(browser: Browser, url: string, options: EditorOptions = {}): Promise<Page> {
   const { login, viewport = { width: 1400, height: 900 }, deviceScaleFactor } = options;
   const page = await browser.newPage({ viewport, deviceScaleFactor, locale: 'en-US' });
   const errors: Error[] = [];
   scriptErrors.set(page, errors);
-  page.on('pageerror', (error) => errors.push(error));
+  page.on('pageerror', (error) => isMonacoRace(error) || errors.push(error));
   page.setDefaultTimeout(ACTION_TIMEOUT_MS);
   await loadEditor(page, url, login);
   return page;

@@ -75,7 +75,7 @@ describe('installing the package', function () {
     const example = await get(`/library/examples/flows/${PACKAGE_NAME}/${encodeURIComponent(HTTP_EXAMPLE)}`);
     await nodeRed.deploy(withModelUrl(example, server.url));
     const write = { toolCalls: [{ name: 'memory_write', input: { key: 'drink', value: 'sencha' } }] };
-    server.script(({ last }) => (last.text === 'I like green tea.' ? write : 'Noted.'));
+    server.script(({ last }) => (last.text.endsWith('I like green tea.') ? write : 'Noted.'));
     const answer = await nodeRed.post('/examples/chat', { user: 'ada', message: 'I like green tea.' });
     assert.deepEqual(answer, { status: 200, body: { reply: 'Noted.' } });
 

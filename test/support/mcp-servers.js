@@ -82,6 +82,7 @@ function useMcpServers() {
   };
 }
 
-const mcpNode = (id, properties) => ({ id, type: 'agent-mcp', name: id, ...properties });
+/** Node-RED takes a name that equals an id for a reference to that node, so the name is in capitals. */
+const mcpNode = (id, properties) => ({ id, type: 'agent-mcp', name: id.toUpperCase(), ...properties });
 
 module.exports = { everything, mcpNode, referenceProgram, scripted, useMcpServers };

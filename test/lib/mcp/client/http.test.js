@@ -79,7 +79,7 @@ describe('MCP servers over HTTP', () => {
         assert.match(await result, /failed during the call.*took effect is unknown/);
         const down = await offered();
         assert.deepEqual(down.tools, []);
-        assert.match(down.warnings, /"mcp" is down.*Nothing answers/);
+        assert.match(down.warnings, /"MCP" is down.*Nothing answers/);
 
         await serve(tools, { sse, port: server.port });
         await eventually(async () => assert.deepEqual(await offered(), { tools: ['slow', 'quick'], warnings: '' }));
@@ -126,11 +126,11 @@ describe('MCP servers over HTTP', () => {
     });
     const names = [
       'lamp',
-      'one_memory_read',
-      'one_lamp',
+      'ONE_memory_read',
+      'ONE_lamp',
       'files_read',
-      'two_memory_read',
-      'two_lamp',
+      'TWO_memory_read',
+      'TWO_lamp',
       'two_files_read',
     ];
     assert.deepEqual((await offered()).tools, ['memory_read', ...names]);
