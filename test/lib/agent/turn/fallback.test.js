@@ -21,9 +21,13 @@ describe('a fallback model', () => {
     silent: { hang: true },
   })) {
     it(`answers at once while the model is ${cause}, and later turns do not wait for that`, async () => {
-      await start({ timeout: 0.5 });
+      await start({ timeout: 100 });
+      const clock = await rig.startClock();
       mainAnswers(reply);
-      const { payload, agent } = await rig.say('Hi');
+      const answered = rig.say('Hi');
+      await rig.server.waitFor(() => true);
+      if (reply.hang) await clock.leap(100_000);
+      const { payload, agent } = await answered;
       assert.deepEqual([payload, agent.model], ['from spare', 'spare']);
       assert.match(agent.warnings.join(), /fallback model "spare" answered.*"scripted"/);
       assert.deepEqual(asked(), ['scripted', 'spare']);
