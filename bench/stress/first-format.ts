@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { termsOf } from '../../lib/common/words';
@@ -60,4 +60,6 @@ export function writeFirstFormat(file: string, messages: number, users: number):
     );
   }
   database.exec('commit').close();
+  // A user's file is on the disk already. Left in the system's cache, it would be synced during someone's turn.
+  appendFileSync(file, '', { flush: true });
 }

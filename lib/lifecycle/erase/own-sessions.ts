@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { distinct } from '../../common/collections';
 import { groupOfSession } from '../../common/ids';
 import { byAnother } from '../../memory/events/by-another';
@@ -8,7 +9,8 @@ async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject:
   for (const store of stores.events) {
     const sessions = db
       .selectFrom(store as 'events')
-      .select('session_id')
+      // With the bare column, SQLite walks the index of all sessions for its order, instead of the user's own rows.
+      .select(sql<string>`session_id || ''`.as('session_id'))
       .distinct();
     const rows = await sessions.where((eb) => eb.and({ agent_id: memory.agentId, ...columnsOf(subject) })).execute();
     used.push(...rows.map((row) => row.session_id));
