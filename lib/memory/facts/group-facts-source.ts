@@ -19,9 +19,18 @@ const INTRO = {
 const WARNING =
   "The groups' facts do not all fit the prompt, so the oldest of those that do not bear on the message were left out. Delete or shorten some.";
 
-function lineOf(fact: GroupFact, audience: Audience): string {
-  const value = typeof fact.value === 'string' ? fact.value : JSON.stringify(fact.value);
-  return asData(`- [${ownerLabel(fact, audience)}] ${fact.key} (${fact.kind}): ${value}`);
+type FactLine = GroupFact & { number: number; line: string };
+
+function withLines(found: [number, GroupFact][], audience: Audience): FactLine[] {
+  // A label takes a hash, and an owner has many facts.
+  const labels = new Map<string, string>();
+  return found.map(([number, fact]) => {
+    const owner = JSON.stringify([fact.groupId, fact.userId]);
+    const label = labels.get(owner) ?? ownerLabel(fact, audience);
+    labels.set(owner, label);
+    const value = typeof fact.value === 'string' ? fact.value : JSON.stringify(fact.value);
+    return Object.assign(fact, { number, line: asData(`- [${label}] ${fact.key} (${fact.kind}): ${value}`) });
+  });
 }
 
 function fitting<Item extends { line: string }>(items: Item[]): Item[] {
@@ -39,10 +48,10 @@ export const groupFactsSource: MemorySource = {
     const { memory, audience } = query;
     const found = await groupFactsByNumber(storage.db, memory, audience, { limit: MOST_FACTS });
     if (found.length === 0 && audience.groupId === null) return null;
-    const facts = found.map(([number, fact]) => ({ ...fact, number, line: lineOf(fact, audience) }));
+    const facts = withLines(found, audience);
     const isCut = fitting(facts).length < facts.length || facts.length === MOST_FACTS;
     const bearing = isCut ? await rankGroupFacts(storage, query, facts) : [];
-    const kept = fitting([...new Set([...(bearing as typeof facts), ...facts])]);
+    const kept = fitting([...new Set([...bearing, ...facts])]);
     const list = {
       tag: 'group_facts',
       intro: audience.groupId === null ? INTRO.inPrivate : INTRO.inGroup,

@@ -45,12 +45,11 @@ export async function groupFactsByNumber(
     .execute();
   return rows.map((row) => [
     row.written,
-    {
-      ...toFact(row),
+    Object.assign(toFact(row), {
       groupId: groupOfSession(row.session_id) ?? '',
       userId: row.user_id || null,
       userName: row.name === null ? null : String(JSON.parse(row.name)),
-    },
+    }),
   ]);
 }
 

@@ -26,12 +26,14 @@ export async function rankFacts<Item>(
   facts: Item[],
   describe: (fact: Item) => FactKey & { text: string },
 ): Promise<Item[]> {
-  const described = facts.map((fact) => ({ fact, ...describe(fact) }));
-  const byWords = await scoreTexts(new Map(described.map(({ fact, text }) => [fact, text])), query, storage.breathe);
-  const owners = new Map(described.map((each) => [each.session_id, each])).values();
+  const described = new Map(facts.map((fact) => [fact, describe(fact)]));
+  const texts = new Map([...described].map(([fact, { text }]) => [fact, text]));
+  const byWords = await scoreTexts(texts, query, storage.breathe);
+  if (!meaning?.embedding) return topKeys(byWords, facts.length);
+  const owners = new Map([...described.values()].map((each) => [each.session_id, each])).values();
   const scopes = distinct([...owners].map((owner) => factScope(memory, owner)));
   const closest = await closestItems(storage, factVectors, scopes, meaning, CLOSEST);
-  const near = closest.size === 0 ? [] : described.map((each) => [each.fact, closest.get(itemOf(each)) ?? 0] as const);
+  const near = [...described].map(([fact, key]) => [fact, closest.get(itemOf(key)) ?? 0] as const);
   return topKeys(fuse(byWords, new Map(near.filter(([, closeness]) => closeness > 0))), facts.length);
 }
 

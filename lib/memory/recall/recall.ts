@@ -86,7 +86,7 @@ async function readWithinBudget(
     const whole = isLong(message)
       ? read(message, (await readEvents(storage, memory, [message])).get(message.seq))
       : short.get(message);
-    if (!whole?.text) continue;
+    if (!whole?.text || (whole.text.length > left && !mayCutTo(left))) continue;
     const overhead = overheadOf(whole);
     const room = Math.min(message.chars, left - overhead);
     if (whole.text.length > room && !mayCutTo(room)) continue;
