@@ -1,10 +1,22 @@
 const assert = require('node:assert/strict');
-const { setTimeout: sleep } = require('node:timers/promises');
 const { eventually } = require('#harness/eventually');
-const { deployExample } = require('#support/drive-example');
+const { driveExample, withLoggedDebug } = require('#support/drive-example');
+const { readExample, withModelUrl } = require('#support/examples');
 const { isExtraction, useAgent } = require('#support/use-rig');
 
 const EXAMPLE = '19 - Reminders';
+
+/** The example, with Debug nodes that show when a round has looked at the notes and when it has marked them. */
+async function deployWatched({ nodeRed, server }) {
+  const nodes = withModelUrl(readExample(EXAMPLE), server.url);
+  const z = 'example-remind-tab';
+  const watchers = ['due', 'mark'].flatMap((step) => [
+    { id: `after-${step}`, z, type: 'complete', scope: [`example-remind-${step}`], wires: [[`example-${step}-done`]] },
+    { id: `example-${step}-done`, z, type: 'debug', complete: '_msgid', wires: [] },
+  ]);
+  await nodeRed.deploy([...nodes, ...watchers].map(withLoggedDebug));
+  return driveExample(nodeRed);
+}
 
 describe('the example of reminders', () => {
   let rig;
@@ -18,16 +30,17 @@ describe('the example of reminders', () => {
       note('Have the oven serviced', '2999-03-04'),
     ];
     rig.server.script((request) => (isExtraction(request) ? { json: { notes: notes() } } : 'I will.'));
-    const { click, shownBy } = await deployExample(rig, EXAMPLE);
+    const { click, shownBy } = await deployWatched(rig);
+    // Real rounds are a minute apart, so each must end before the next begins.
     async function tick() {
-      await rig.nodeRed.post('/inject/example-remind-tick');
-      await sleep(200);
+      await click('remind-tick', 'due-done');
+      await eventually(() => assert.equal(shownBy('mark-done').length, shownBy('remind-reminder').length));
       return shownBy('remind-reminder');
     }
 
     assert.equal(await click('remind-ask', 'remind-reply'), 'I will.');
     await eventually(async () => assert.deepEqual(await tick(), ['Take the bread out of the oven']));
-    await deployExample(rig, EXAMPLE);
+    await deployWatched(rig);
     assert.deepEqual(await tick(), ['Take the bread out of the oven']);
   });
 });
