@@ -26,9 +26,9 @@ function driveExample(nodeRed) {
   return { click, shownBy };
 }
 
-/** Deploys one example on a rig, with the rig's model. */
-async function deployExample({ nodeRed, server }, name) {
-  await nodeRed.deploy(withModelUrl(readExample(name), server.url).map(withLoggedDebug));
+/** Deploys one example on a rig, with the rig's model and any `added` nodes. */
+async function deployExample({ nodeRed, server }, name, added = []) {
+  await nodeRed.deploy([...withModelUrl(readExample(name), server.url), ...added].map(withLoggedDebug));
   return driveExample(nodeRed);
 }
 

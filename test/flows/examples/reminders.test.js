@@ -1,22 +1,17 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { driveExample, withLoggedDebug } = require('#support/drive-example');
-const { readExample, withModelUrl } = require('#support/examples');
+const { deployExample } = require('#support/drive-example');
 const { isExtraction, useAgent } = require('#support/use-rig');
 
 const EXAMPLE = '19 - Reminders';
 
-/** The example, with Debug nodes that show when a round has looked at the notes and when it has marked them. */
-async function deployWatched({ nodeRed, server }) {
-  const nodes = withModelUrl(readExample(EXAMPLE), server.url);
-  const z = 'example-remind-tab';
-  const watchers = ['due', 'mark'].flatMap((step) => [
-    { id: `after-${step}`, z, type: 'complete', scope: [`example-remind-${step}`], wires: [[`example-${step}-done`]] },
-    { id: `example-${step}-done`, z, type: 'debug', complete: '_msgid', wires: [] },
-  ]);
-  await nodeRed.deploy([...nodes, ...watchers].map(withLoggedDebug));
-  return driveExample(nodeRed);
-}
+/** Debug nodes that show when a round has looked at the notes, and when it has marked them. */
+const WATCHERS = ['due', 'mark']
+  .flatMap((step) => [
+    { id: `after-${step}`, type: 'complete', scope: [`example-remind-${step}`], wires: [[`example-${step}-done`]] },
+    { id: `example-${step}-done`, type: 'debug', complete: '_msgid', wires: [] },
+  ])
+  .map((node) => ({ ...node, z: 'example-remind-tab' }));
 
 describe('the example of reminders', () => {
   let rig;
@@ -30,7 +25,7 @@ describe('the example of reminders', () => {
       note('Have the oven serviced', '2999-03-04'),
     ];
     rig.server.script((request) => (isExtraction(request) ? { json: { notes: notes() } } : 'I will.'));
-    const { click, shownBy } = await deployWatched(rig);
+    const { click, shownBy } = await deployExample(rig, EXAMPLE, WATCHERS);
     // Real rounds are a minute apart, so each must end before the next begins.
     async function tick() {
       await click('remind-tick', 'due-done');
@@ -40,7 +35,7 @@ describe('the example of reminders', () => {
 
     assert.equal(await click('remind-ask', 'remind-reply'), 'I will.');
     await eventually(async () => assert.deepEqual(await tick(), ['Take the bread out of the oven']));
-    await deployWatched(rig);
+    await deployExample(rig, EXAMPLE, WATCHERS);
     assert.deepEqual(await tick(), ['Take the bread out of the oven']);
   });
 });
