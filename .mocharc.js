@@ -9,5 +9,6 @@ module.exports = {
   ignore: namesFiles ? [] : APART,
   parallel: !namesFiles,
   jobs: Math.min(availableParallelism(), 4),
-  timeout: 60_000,
+  // It only ends a hang: on two slow cores, beside other suites, some tests take a minute.
+  timeout: 240_000,
 };

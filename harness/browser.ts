@@ -4,7 +4,8 @@ import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type Locator, type Page, type Route } from 'playwright-core';
 import { eventually } from './eventually';
 
-const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The headless shell comes first: it has no window of its own to draw. */
+const CHROMIUM_NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const CHROMIUM_FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -13,7 +14,7 @@ const CHROMIUM_FLAGS = [
   '--disable-component-update',
   '--disable-sync',
 ];
-const ACTION_TIMEOUT_MS = 20_000;
+const ACTION_TIMEOUT_MS = 45_000;
 
 export interface Login {
   username: string;
@@ -37,7 +38,7 @@ function findChromium(): string {
 
 /** For pages that are reloaded every few seconds, where optimising scripts costs more than it saves. Not for timing. */
 export const SHORT_LIVED_PAGES = [
-  '--js-flags=--no-opt --no-maglev --single-threaded-gc',
+  '--js-flags=--no-opt --no-maglev --single-threaded-gc --min-semi-space-size=64 --max-semi-space-size=64',
   '--disable-site-isolation-trials',
 ];
 

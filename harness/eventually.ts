@@ -1,7 +1,7 @@
 import { realNow, realSleep } from './real-time';
 
 /** Repeats an assertion until it holds, and throws its last failure when time is up. */
-export async function eventually<T>(check: () => T | Promise<T>, timeoutMs = 20_000): Promise<T> {
+export async function eventually<T>(check: () => T | Promise<T>, timeoutMs = 45_000): Promise<T> {
   const started = realNow();
   for (;;) {
     try {

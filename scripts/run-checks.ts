@@ -11,12 +11,16 @@ const AT_ONCE = availableParallelism() + 1;
 /** The exit code of a check that lacked something it needs, and said what. */
 const SKIPPED = 77;
 
+const FAILURE_CHARS = 800;
+
 interface Result {
   command: string;
   seconds: number;
   passed: number;
   failed: number;
   skipped: number;
+  /** The beginning of Mocha's list of failures, or else the output's end. */
+  failure: string;
 }
 
 /** Reads Mocha's closing lines. A command that has none counts as one test, and one that fails as at least one. */
@@ -32,6 +36,11 @@ function countTests(output: string, code: number | null): Pick<Result, 'passed' 
   };
 }
 
+function failureIn(output: string): string {
+  const list = output.search(/^ {2}\d+ failing\b/m);
+  return list < 0 ? output.slice(-FAILURE_CHARS) : output.slice(list, list + FAILURE_CHARS);
+}
+
 async function runCheck(command: string): Promise<Result> {
   console.log(`Started: ${command}`);
   const started = performance.now();
@@ -45,7 +54,8 @@ async function runCheck(command: string): Promise<Result> {
   const [code] = await once(child, 'close');
   process.off('exit', showProgress);
   console.log(`\n===== ${command}\n${output}`);
-  return { command, seconds: Math.round((performance.now() - started) / 1000), ...countTests(output, code) };
+  const seconds = Math.round((performance.now() - started) / 1000);
+  return { command, seconds, failure: failureIn(output), ...countTests(output, code) };
 }
 
 runScript(async () => {
@@ -57,6 +67,8 @@ runScript(async () => {
   }
   await Promise.all(Array.from({ length: AT_ONCE }, takeChecks));
 
+  // Repeated here, as the end of a long log is all that some readers get.
+  for (const { command, failed, failure } of results) if (failed > 0) console.log(`===== ${command}\n${failure}\n`);
   for (const { command, seconds, failed, skipped } of results)
     console.log(
       `${failed > 0 ? 'FAILED ' : skipped > 0 ? 'SKIPPED' : 'ok     '} ${String(seconds).padStart(4)} s  ${command}`,

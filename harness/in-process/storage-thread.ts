@@ -10,7 +10,15 @@ import { SqliteOnProcessClock } from './database-clock';
 
 const ENTRY = join(PACKAGE_ROOT, 'dist/lib/worker/thread.js');
 const compiled = new Map<string, ReturnType<typeof compileFunction>>();
+const resolved = new Map<string, string>();
 const running = new Set<InlineThread>();
+
+/** Node.js would look at the disk again for each of a thousand imports, at every start. */
+function resolveOnce(from: string, name: string): string {
+  const key = `${from}\n${name}`;
+  if (!resolved.has(key)) resolved.set(key, createRequire(from).resolve(name));
+  return resolved.get(key)!;
+}
 
 /** Runs our modules anew, as a thread would, so that none keeps its state. Libraries stay loaded. */
 function runAfresh(entry: string, replacements: Record<string, unknown>): void {
@@ -21,7 +29,7 @@ function runAfresh(entry: string, replacements: Record<string, unknown>): void {
     modules.set(filename, module);
     const usual = createRequire(filename);
     const need = (name: string): unknown =>
-      replacements[name] ?? (/^\.(?!.*\.json$)/.test(name) ? load(usual.resolve(name)) : usual(name));
+      replacements[name] ?? (/^\.(?!.*\.json$)/.test(name) ? load(resolveOnce(filename, name)) : usual(name));
     if (!compiled.has(filename)) {
       const parameters = ['module', 'exports', 'require', '__filename', '__dirname'];
       compiled.set(filename, compileFunction(readFileSync(filename, 'utf8'), parameters, { filename }));

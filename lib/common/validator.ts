@@ -1,7 +1,8 @@
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
 import { AgentError } from './agent-error';
 
-const ajv = new Ajv({ allowUnionTypes: true, verbose: true });
+// The schemas are our own, and checking them would compile JSON Schema's own schema in every thread.
+const ajv = new Ajv({ allowUnionTypes: true, verbose: true, validateSchema: false });
 
 /** Names the place and the rule, as in "payload[2].role must be one of: user, assistant". */
 export function describeViolation(root: string, error: ErrorObject): string {

@@ -22,7 +22,7 @@ async function assertDoneRefused(page, button, reason) {
 }
 
 describe('the dialogs, with a newcomer at them,', () => {
-  const editor = editorFixture();
+  const editor = editorFixture({});
 
   it('need only a model for a new agent, and fold away what is at its default, within reach of the keys', async () => {
     const page = await editor.open(

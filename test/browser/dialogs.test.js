@@ -27,7 +27,7 @@ async function reopenAndSave(page, id) {
 }
 
 describe('node dialogs', () => {
-  const editor = editorFixture();
+  const editor = editorFixture({});
 
   it('open a hand-written flow with its defaults, flag nothing, and have every text translated', async () => {
     const page = await editor.open(

@@ -1,14 +1,12 @@
 const assert = require('node:assert/strict');
 const { AgentRig } = require('#harness/agent-rig');
-const { launchBrowser, loadEditor, openEditor, scriptErrorsOf, SHORT_LIVED_PAGES } = require('#harness/browser');
+const { loadEditor, openEditor, scriptErrorsOf } = require('#harness/browser');
 const { lean } = require('#harness/lean-node-red');
 const { PanelPage } = require('#harness/panel-page');
+const { sharedBrowser, sharedRig } = require('./shared-programs');
 
-// Starting Node-RED, Chromium or a page takes longer than most tests do, so the suites share them.
-let browser;
+// Starting a page takes longer than most tests do, so the suites share one.
 let page;
-let sharedRig;
-after(() => Promise.all([browser?.close(), sharedRig?.dispose()]));
 
 /** Leaves the editor, and forgets its login and its sidebar. */
 async function leaveEditor() {
@@ -25,9 +23,8 @@ class EditorFixture {
   /** A freshly loaded editor, on the flows that are deployed. */
   async load(login) {
     await leaveEditor();
-    browser ??= await launchBrowser(SHORT_LIVED_PAGES);
     if (page) await loadEditor(page, this.nodeRed.adminUrl, login);
-    else page = await openEditor(browser, this.nodeRed.adminUrl, { login });
+    else page = await openEditor(await sharedBrowser(), this.nodeRed.adminUrl, { login });
     return page;
   }
 
@@ -48,11 +45,11 @@ class EditorFixture {
   }
 }
 
-/** With options, the suite has a Node-RED of its own. A test fails if a script in the page threw. */
+/** With options, the suite has a Node-RED of its own, and the usual code editor. A test fails if a script in the page threw. */
 function editorFixture(options) {
   const fixture = new EditorFixture();
   before(async () => {
-    fixture.rig = options ? await AgentRig.start(lean(options)) : (sharedRig ??= await AgentRig.start(lean()));
+    fixture.rig = options ? await AgentRig.start(lean(options)) : await sharedRig();
   });
   afterEach(() => assert.deepEqual(scriptErrorsOf(page).splice(0), []));
   after(async () => {

@@ -31,7 +31,7 @@ describe('npm start', () => {
 
   async function start(env) {
     await launch(env);
-    await eventually(() => assert.ok(output.includes(`The demo runs at ${url}`), output), 50_000);
+    await eventually(() => assert.ok(output.includes(`The demo runs at ${url}`), output), 120_000);
   }
 
   function stop() {

@@ -77,5 +77,5 @@ describe('a disk that another program fills', () => {
     if (ENGINE !== 'sqlite' || onSmallDisk(folder, 'true').status !== 0) this.skip();
     const { status, stderr } = onSmallDisk(folder, process.execPath, require.resolve('./small-disk'), folder);
     assert.equal(status, 0, stderr);
-  }).timeout(120_000);
+  });
 });

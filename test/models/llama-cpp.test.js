@@ -11,8 +11,7 @@ const { useRealServer } = require('./support/use-real-server');
 
 const SERVER = { server: 'llama.cpp', model: 'smollm2-135m', apiKey: KEY, contextTokens: 2048 };
 
-describe('llama.cpp', function () {
-  this.timeout(120_000);
+describe('llama.cpp', () => {
   let rig;
   useRig((started) => (rig = started));
 

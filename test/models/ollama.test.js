@@ -12,8 +12,7 @@ const { useRealServer } = require('./support/use-real-server');
 // Ollama's own choice on a machine with no large GPU.
 const SERVER = { server: 'ollama', model: 'smollm2-135m', contextTokens: 4096 };
 
-describe('Ollama', function () {
-  this.timeout(120_000);
+describe('Ollama', () => {
   let rig;
   useRig((started) => (rig = started));
 

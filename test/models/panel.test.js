@@ -5,8 +5,7 @@ const { LLAMA_CPP } = require('./support/routes');
 const { STORY } = require('./support/turn-checks');
 const { useRealServer } = require('./support/use-real-server');
 
-describe('the panel with llama.cpp', function () {
-  this.timeout(120_000);
+describe('the panel with llama.cpp', () => {
   const real = useRealServer({
     server: 'llama.cpp',
     model: 'smollm2-135m',

@@ -10,8 +10,7 @@ const { assertError, useAgent } = require('#support/use-rig');
 
 const INSTALL_TIMEOUT_MS = 600_000;
 
-describe('audio, on whisper.cpp with whisper-tiny', function () {
-  this.timeout(120_000);
+describe('audio, on whisper.cpp with whisper-tiny', () => {
   let rig, whisper, recording;
   useAgent((started) => (rig = started));
 

@@ -92,7 +92,7 @@ describe('a PostgreSQL server that goes away', () => {
           assert.deepEqual(stored, answered, method);
         }
       }
-    }).timeout(180_000);
+    });
   }
 
   it("shows the URL's password in no error, log, event or flow export", async () => {

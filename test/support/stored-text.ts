@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import type { StorageConfig } from '../../lib/storage/engine';
@@ -18,4 +19,11 @@ export async function storedText(config: StorageConfig): Promise<string> {
   } finally {
     await storage.close();
   }
+}
+
+/** Fails with the text around the first place that holds `marker`, in any case. */
+export async function assertNotStored(config: StorageConfig, marker: string): Promise<void> {
+  const text = await storedText(config);
+  const at = text.search(new RegExp(marker, 'i'));
+  if (at >= 0) assert.fail(`"${marker}" is stored: ${text.slice(Math.max(at - 60, 0), at + 120)}`);
 }

@@ -91,7 +91,7 @@ function checkOutage(agent) {
       await eventually(() => assert.match(agent.statuses.join('\n'), /paused/i));
 
       await agent.real.server.restart();
-      await eventually(() => assertLearnt(agent), 90_000);
+      await eventually(() => assertLearnt(agent), 180_000);
     });
   });
 }

@@ -22,7 +22,7 @@ function checkFirstExample(agent) {
       const replies = () => nodeRed.log().split('[debug:reply]').length;
       const earlier = replies();
       assert.equal((await nodeRed.post(`/inject/example-first-${inject}`)).status, 200);
-      await eventually(() => assert.equal(replies(), earlier + 1, nodeRed.log().slice(-1500)), 60_000);
+      await eventually(() => assert.equal(replies(), earlier + 1, nodeRed.log().slice(-1500)), 180_000);
     }
 
     it('stores a fact, and after a restart the server finds it in the prompt', async () => {

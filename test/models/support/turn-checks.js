@@ -72,7 +72,7 @@ async function startEndlessTurn(agent) {
   await agent.reset({ agent: { stream: true } });
   agent.proxy.steer(once((body) => rambling(agent.route, body)));
   const outcome = agent.rig.send(STORY);
-  await eventually(() => assert.ok(agent.pieces.length > 0), 50_000);
+  await eventually(() => assert.ok(agent.pieces.length > 0), 120_000);
   return { outcome };
 }
 

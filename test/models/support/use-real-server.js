@@ -4,6 +4,7 @@ const { startRecordingProxy } = require('#harness/real-models/recording-proxy');
 const { startRealServer } = require('#harness/real-models/servers');
 
 const INSTALL_TIMEOUT_MS = 600_000;
+const SUITE_CAP_SECONDS = 1200;
 
 /**
  * A real server behind a recording proxy, for a whole suite. The result has `server` and `proxy` once the suite runs.
@@ -14,7 +15,7 @@ function useRealServer(options) {
   before(async function () {
     this.timeout(INSTALL_TIMEOUT_MS);
     try {
-      real.server = await startRealServer(options);
+      real.server = await startRealServer({ capSeconds: SUITE_CAP_SECONDS, ...options });
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
       console.warn(`SKIPPED: ${error.message}`);

@@ -81,5 +81,5 @@ describe('at the limits', () => {
       async () => assert.equal((await rig.act('facts.get', { key: '__usage' }))?.value.calls, 1001),
       200_000,
     );
-  }).timeout(240_000);
+  });
 });

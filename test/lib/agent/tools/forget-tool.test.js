@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { extracting, linksOf } = require('#support/graph-helpers');
-const { storedText } = require('#support/stored-text');
+const { assertNotStored } = require('#support/stored-text');
 const { callsTools, useAgent } = require('#support/use-rig');
 
 const ANN = { userId: 'ann' };
@@ -30,7 +30,7 @@ describe('memory_forget', () => {
     await rig.act('flush');
     assert.deepEqual(await asked(ANN), ['I like tea.']);
     assert.deepEqual(await linksOf(rig, ANN), ['user likes tea']);
-    assert.equal(/.{0,150}zebrafink.{0,60}/is.exec(await storedText(rig.storage))?.[0], undefined);
+    await assertNotStored(rig.storage, 'zebrafink');
     assert.equal((await rig.act('usage', ANN)).find(({ purpose }) => purpose === 'turn').calls, 4);
   });
 
@@ -63,6 +63,6 @@ describe('memory_forget', () => {
     const forget = { name: 'memory_forget', input: { about: 'zebrafink' } };
     rig.server.script(callsTools(forget, { name: 'memory_write', input: { key: 'forgotten', value: 'zebrafink' } }));
     assert.match((await rig.say('Forget zebrafink', ANN)).payload, /Not stored/);
-    assert.doesNotMatch(await storedText(rig.storage), /zebrafink/);
+    await assertNotStored(rig.storage, 'zebrafink');
   });
 });

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { agent } = require('#harness/http-flows');
 const { isExtraction } = require('#support/graph-helpers');
-const { storedText } = require('#support/stored-text');
+const { assertNotStored } = require('#support/stored-text');
 const { assertError, callsTools, useAgent } = require('#support/use-rig');
 
 describe('forgetting single turns', () => {
@@ -9,10 +9,7 @@ describe('forgetting single turns', () => {
   useAgent((started) => (rig = started));
 
   const say = async (text, ids = { userId: 'a' }) => (await rig.say(text, ids)).agent.runId;
-  async function assertGone(marker) {
-    const [trace] = new RegExp(`.{0,60}${marker}.{0,60}`, 'is').exec(await storedText(rig.storage)) ?? [];
-    assert.equal(trace, undefined);
-  }
+  const assertGone = (marker) => assertNotStored(rig.storage, marker);
 
   for (const scope of ['user', 'session']) {
     it(`takes them out of search, the summary and later traces, and leaves the rest (${scope} scope)`, async () => {

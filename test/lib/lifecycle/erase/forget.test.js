@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { action, agent, exposed, functionNode, tool } = require('#harness/http-flows');
-const { storedText } = require('#support/stored-text');
+const { assertNotStored, storedText } = require('#support/stored-text');
 const { extracting, isExtraction, linksOf, teach } = require('#support/graph-helpers');
 const { assertError, callsTools, gate, useAgent } = require('#support/use-rig');
 
@@ -16,10 +16,7 @@ describe('forget', () => {
     rig.server.script(script);
   }
 
-  async function assertGone(marker) {
-    const [trace] = new RegExp(`.{0,60}${marker}.{0,60}`, 'is').exec(await storedText(rig.storage)) ?? [];
-    assert.equal(trace, undefined);
-  }
+  const assertGone = (marker) => assertNotStored(rig.storage, marker);
 
   for (const scope of ['user', 'session']) {
     it(`erases several users of thousands of rows, and leaves the others as they were (${scope} scope)`, async () => {
@@ -54,7 +51,7 @@ describe('forget', () => {
       assert.equal((await rig.act('recall', { query: 'remaining' }, idsOf('remaining'))).length, 10);
       await rig.say('What do you know?', { userId: 'zebrafink-id', sessionId: 'zebrafink-chat' });
       assert.doesNotMatch(JSON.stringify(rig.prompt.body), /zebrafink/);
-    }).timeout(180_000);
+    });
   }
 
   it('stores nothing of a turn or an extraction that is running', async () => {

@@ -58,5 +58,5 @@ describe('retention', () => {
     await rig.nodeRed.deploy([]);
     await rig.deploy(flow);
     await eventually(async () => assert.equal(Number((await query(rig, rows))[0].count), 0), 60_000);
-  }).timeout(180_000);
+  });
 });

@@ -41,7 +41,7 @@ describe('MCP servers as programs', () => {
       rig.server.script(() => 'ok');
       await rig.say('Hello');
       assert.ok(rig.prompt.tools.includes(tool));
-    }, 40_000);
+    }, 120_000);
   /** A script that notes its process id, does `first`, and then is the reference server. */
   function wrapped(name, first = '') {
     const [script, pidFile] = [join(folder, 'server.js'), join(folder, 'pid')];
