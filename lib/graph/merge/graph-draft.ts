@@ -77,6 +77,13 @@ export class GraphDraft {
     for (const row of await this.rowsOf<NoteRow>('_am_notes', filed)) this.notes.load(toNote(row));
   }
 
+  async loadNotesWithAll(terms: string[]): Promise<void> {
+    const filed = sql`id in (select note_id from _am_note_terms
+      where layer = ${this.layerId} and ${oneOf(this.storage, 'term', terms)}
+      group by note_id having count(*) = ${distinct(terms).length})`;
+    for (const row of await this.rowsOf<NoteRow>('_am_notes', filed)) this.notes.load(toNote(row));
+  }
+
   /** Current and ended ones; with `types`, only of those. */
   async loadRelationships(column: 'id' | 'source_id' | 'target_id', ids: string[], types?: string[]): Promise<void> {
     await this.loadRelationshipsWhere(column, ids, types ? oneOf(this.storage, 'type', types) : sql`true`);

@@ -5,13 +5,14 @@ import { keyOf } from '../../storage/key-of';
 import { nameKey } from '../model/names';
 import { type Entity, typeOf } from '../model/records';
 import { namesSpeaker } from '../model/speaker';
-import type { EntityItem, GraphItems, RelationshipItem, Speaker } from '../model/types';
+import type { EntityItem, GraphItems, NoteItem, RelationshipItem, Speaker } from '../model/types';
 import { type Drop, EntityNamer } from './entity-namer';
 import type { GraphDraft } from './graph-draft';
 import { saidNote, sayNotes } from './merge-notes';
 import { Places } from './places';
 import { RelationshipMerger, type Triple } from './relationship-merger';
 import type { Statements } from './statements';
+import { withdrawEvents } from './withdraw-events';
 
 /** A move says where someone lives, or where something is, from then on. */
 export const MOVE = /^((has|have|is|will|just|recently)_)?(mov|relocat|emigrat)(e|es|ed|ing)(_back)?_(in_?)?to$/;
@@ -79,10 +80,17 @@ export class ItemMerger {
     for (const { item, triple } of retracted) if (item.wrong) this.retract(item, triple);
     await this.stateAll(standing);
     for (const { item, triple } of retracted) if (!item.wrong) this.retract(item, triple);
-    await sayNotes(
-      this.statements,
-      notes.map((item) => ({ said: saidNote(item, this.namer), ends: item.ends })),
-    );
+    await this.mergeNotes(notes);
+  }
+
+  private async mergeNotes(items: NoteItem[]): Promise<void> {
+    const endsEvent = ({ kind, ends }: NoteItem): boolean => kind === 'event' && ends;
+    const notes = items
+      .filter((item) => !endsEvent(item))
+      .map((item) => ({ said: saidNote(item, this.namer), ends: item.ends }));
+    const stated = notes.map(({ said }) => said);
+    await withdrawEvents(this.statements, items.filter(endsEvent), stated);
+    await sayNotes(this.statements, notes);
   }
 
   private tripleOf({ id: sourceId }: Entity, given: string, { id: targetId }: Entity): Triple {

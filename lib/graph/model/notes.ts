@@ -23,7 +23,7 @@ export function holderKey(who: Wisher): string {
   return keyOf('wisher', userId, sessionId).slice(0, 24);
 }
 
-function sentenceKey(text: string): string {
+export function sentenceKey(text: string): string {
   return nameKey(text).replace(/[.!。]$/, '');
 }
 
@@ -38,7 +38,7 @@ export function noteId(layerId: string, { kind, text, time, speakerId }: SaidNot
   return keyOf(layerId, kind, sentenceKey(text), speakerId, day).slice(0, ID_CHARS);
 }
 
-/** Null when no claim states it. A wish has ended when it was withdrawn after it was last made. */
+/** Null when no claim states it. It has ended when it was withdrawn after it was last stated. */
 export function noteFrom(id: string, claims: Claim[]): Note | null {
   const statements = inTimeOrder(claims.filter(({ aspect }) => aspect === 'note'));
   const said = statements.map(({ value }) => value as unknown as SaidNote);

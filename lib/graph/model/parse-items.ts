@@ -108,11 +108,12 @@ export function parseNote(item: unknown, place: string): NoteItem[] {
     evidence: evidence ?? undefined,
   };
   if (!ends) return [{ ...note, text: parseNoteText(`${place}.text`, text ?? ''), ends: false }];
-  if (kind !== 'wish') throw new AgentError('invalid-input', `${place}.ends is only for a wish. Leave it out.`);
   const ending = { ...note, text: parseNoteText(`${place}.ends`, ends === true ? (text ?? '') : ends), ends: true };
-  if (!text?.trim()) return [ending];
-  const stated = parseNoteText(`${place}.text`, text);
-  return nameKey(stated) === nameKey(ending.text) ? [ending] : [ending, { ...note, text: stated, ends: false }];
+  if (ends === true || !text?.trim()) return [ending];
+  const stated = { ...note, text: parseNoteText(`${place}.text`, text), ends: false };
+  // The date is the new event's, whose text may be the old one's.
+  if (kind === 'event') return [{ ...ending, time: undefined }, stated];
+  return nameKey(stated.text) === nameKey(ending.text) ? [ending] : [ending, stated];
 }
 
 export function hasItemLists(value: unknown): value is Record<string, unknown> {

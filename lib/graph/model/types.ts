@@ -54,7 +54,7 @@ export const NOTE_KINDS = ['event', 'wish'] as const;
 export interface NoteItem {
   kind: (typeof NOTE_KINDS)[number];
   text: string;
-  /** It withdraws the wish that has this text. */
+  /** It withdraws the wish or the event that has this text. */
   ends: boolean;
   time?: When;
   /** Names of entities. */

@@ -29,6 +29,7 @@ export async function queryNotes(
     .selectFrom('_am_notes')
     .selectAll()
     .where(which)
+    .where('ended', '<', 1)
     .where(datedWithin(at))
     .orderBy(sql`coalesce(nullif(time, ''), stated_at)`, 'desc')
     .orderBy('id')

@@ -63,7 +63,7 @@ export async function findNotes(
   const scores = new Map([...about].map(([id, weight]) => [id, weight * WEIGHT.about]));
   for (const [id, score] of byWords) scores.set(id, (scores.get(id) ?? 0) + WEIGHT.allWords * (score / best) ** 2);
   const fused = fuse(scores, await closestNotes(storage, layerIds, meaning, CLOSEST));
-  const notes = await readNotes(storage, topKeys(fused, CANDIDATES));
+  const notes = (await readNotes(storage, topKeys(fused, CANDIDATES))).filter(({ ended }) => !ended);
   const scoreOf = ({ id }: Note): number => fused.get(id) ?? 0;
   notes.sort((a, b) => scoreOf(b) - scoreOf(a) || compareText(b.time ?? b.statedAt, a.time ?? a.statedAt));
   return new Map(notes.map((note) => [note, scoreOf(note)]));

@@ -56,7 +56,7 @@ async function originsOf(storage: Storage, ids: string[], time: string): Promise
 async function givenRecords(storage: Storage, { memory, audience, time }: PastCall, ids: Ids): Promise<Given> {
   const entities = await readEntities(storage, ids.entities);
   const links = (await readLinks(storage, ids.relationships)).filter(({ dates }) => !dates.wrong);
-  const notes = await readNotes(storage, ids.notes);
+  const notes = (await readNotes(storage, ids.notes)).filter(({ kind, ended }) => kind === 'wish' || !ended);
   const layerIds = [...entities, ...links, ...notes].map(({ layer }) => layer);
   const rows = await storage.db
     .selectFrom('_am_layers')

@@ -10,7 +10,7 @@ const NOTES_PER_STEP = 100;
 
 /**
  * An event retells a conversation, so it goes when every turn that told of it has gone and its own date has passed too.
- * So does a wish that was withdrawn. What a flow or a document stated stays.
+ * So does a note that was withdrawn. What a flow or a document stated stays.
  */
 export async function expireNotes({ storage, memory: { agentId }, cutoff, count }: Expiry): Promise<void> {
   for (let after = ''; ; await storage.breathe()) {

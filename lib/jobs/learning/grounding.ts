@@ -54,8 +54,9 @@ export function groundItems(
   }
 
   function toNote(note: NoteItem): Objection {
-    const { kind, text, evidence = '' } = note;
-    if (kind === 'event' && ABOUT_ASSISTANT.test(text) && witness.supports(witness.reply, note)) return undefined;
+    const { kind, text, ends, evidence = '' } = note;
+    if (kind === 'event' && !ends && ABOUT_ASSISTANT.test(text) && witness.supports(witness.reply, note))
+      return undefined;
     if (witness.isBorrowed(evidence)) return 'borrowed';
     // A wish steers every later answer, so no tool's result and no reply may make one.
     if (kind === 'event') return witness.supports(witness.own, note) ? undefined : 'unstated';

@@ -32,11 +32,17 @@ function tripleOf(item: unknown): unknown {
   return isRecord(item) ? renamed(item, TRIPLE) : item;
 }
 
-/** A grammar makes a model write every field, so an event may come with an `ends`, and a note may lack its kind. */
+const FLAG_OR_DATE = /^(yes|no|none|null|true|false|[\d\s:.TZ+-]*)$/i;
+/** What a prompt's line has around an event's text, which a model may copy with it. */
+const AROUND_EVENT = /^(- )?Event \([^)]*\): | \(about .*\)$/g;
+
+/** A grammar makes a model write every field, so an event's `ends` may be a flag or a date. A note may lack its kind. */
 function noteOf(item: unknown): unknown {
   if (!isRecord(item)) return item;
   const kind = item.kind ?? (item.ends ? 'wish' : 'event');
-  return kind === 'event' ? { ...item, kind, ends: null } : { ...item, kind };
+  if (kind !== 'event') return { ...item, kind };
+  const ends = typeof item.ends === 'string' ? item.ends.replace(AROUND_EVENT, '') : '';
+  return { ...item, kind, ends: FLAG_OR_DATE.test(ends) ? null : ends };
 }
 
 /** The answer with its lists and their fields under our names. */

@@ -36,6 +36,12 @@ describe('grounding', () => {
     reply: 'You love Oslo, a city of 700000. I recommend the Fram museum.',
   };
 
+  it('lets the user withdraw an event, but not the reply', () => {
+    const ending = (evidence) => ({ kind: 'event', ends: 'Assistant booked the Fram museum', evidence });
+    assert.equal(fate('notes', ending('nothing was booked'), { message: 'No, nothing was booked' }), 'kept');
+    assert.match(fate('notes', ending('I recommend the Fram museum'), oslo), /not the user's words/);
+  });
+
   it('lets an earlier turn lend a name, but no evidence', () => {
     assert.equal(ofUser('Northside', 'Yes, every day', asked), 'kept');
     assert.match(ofUser('Northside', 'train at Northside', asked), /not the user's words/);

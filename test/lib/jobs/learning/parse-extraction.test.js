@@ -76,6 +76,20 @@ describe("an extractor's answer", () => {
     assert.deepEqual(parseExtraction('{"triples":[["user","works at","Acme"]]}').items.relationships, expected);
   });
 
+  it("takes an event's ends for another event's text only if it can be one", () => {
+    const read = (ends) =>
+      parseExtraction(JSON.stringify({ notes: [{ kind: 'event', text: 'It rained', ends }] })).items.notes.map(
+        ({ text, ends: isEnding }) => [text, isEnding],
+      );
+    for (const ends of [true, 'false', 'null', '', '2026-03-04', '2026-03-04T10:00:00Z'])
+      assert.deepEqual(read(ends), [['It rained', false]]);
+    for (const ends of ['It snowed', '- Event (2026-03-04): It snowed (about Graz)'])
+      assert.deepEqual(read(ends), [
+        ['It snowed', true],
+        ['It rained', false],
+      ]);
+  });
+
   it('loses only its bad items', () => {
     const periods = [{ validFrom: '2026-02-30' }, { validFrom: '2012', validTo: '2009' }, { validFrom: '2009' }];
     const relationships = periods.map((period) => ({ source: 'user', type: 'lives_in', target: 'Graz', ...period }));
