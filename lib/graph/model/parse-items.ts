@@ -1,4 +1,4 @@
-import { AgentError, messageOf } from '../../common/agent-error';
+import { messageOf } from '../../common/agent-error';
 import { isRecord } from '../../common/json';
 import { checkLength, LIMITS } from '../../common/limits';
 import { headOf } from '../../common/text';
