@@ -48,7 +48,7 @@ export async function findKeys(
   const tokens = terms.flatMap((term) => scopes.map(({ id }) => tokenOf(id, term)));
   const found = await storage.textIndex.find(tokens, limit);
   return terms.map((_, index) => {
-    const keys = found.slice(index * scopes.length, (index + 1) * scopes.length).flat();
+    const keys = ([] as number[]).concat(...found.slice(index * scopes.length, (index + 1) * scopes.length));
     const isPlain = scopes.length === 1 && (keys.length === 0 || wholeKeyOf(keys[0] ?? 0) === keys[0]);
     return isPlain ? keys : [...new Set(keys.map(wholeKeyOf))];
   });

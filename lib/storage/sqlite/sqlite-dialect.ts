@@ -1,4 +1,4 @@
-import type { Database, Statement } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import {
   type CompiledQuery,
   type DatabaseConnection,
@@ -6,11 +6,13 @@ import {
   type QueryResult,
   SqliteDialect,
   SqliteDriver,
+  type SqliteStatement,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { escapeText } from '../escape-text';
 import { DatabaseFile } from './database-file';
 import { FileHealth } from './file-health';
+import { prepareStatement } from './prepare-statement';
 
 const CACHED_STATEMENTS = 200;
 /** Longer statements are bulk inserts, which are large and rarely repeat. */
@@ -19,11 +21,11 @@ const WRITE = /^\s*(insert|update|delete)\b/;
 const LEASE_WRITE = /^(insert into|update|delete from) "_am_leases"/;
 
 export function sqliteDialect(database: Database, file: DatabaseFile, health: FileHealth): SqliteDialect {
-  const statements = new LRUCache<string, Statement>({ max: CACHED_STATEMENTS });
-  function prepare(sql: string): Statement {
+  const statements = new LRUCache<string, SqliteStatement>({ max: CACHED_STATEMENTS });
+  function prepare(sql: string): SqliteStatement {
     let statement = statements.get(sql);
     if (!statement) {
-      statement = database.prepare(sql);
+      statement = prepareStatement(database, sql);
       if (sql.length <= MAX_CACHED_SQL) statements.set(sql, statement);
     }
     return statement;
@@ -49,11 +51,11 @@ export function sqliteDialect(database: Database, file: DatabaseFile, health: Fi
   class WritingDriver extends SqliteDriver {
     // A deferred transaction that later writes fails at once, without waiting, if another program holds the file.
     override async beginTransaction(): Promise<void> {
-      prepare('begin immediate').run();
+      prepare('begin immediate').run([]);
     }
     // A full disk rolls back by itself; a second rollback would hide that error behind its own.
     override async rollbackTransaction(): Promise<void> {
-      if (database.inTransaction) prepare('rollback').run();
+      if (database.inTransaction) prepare('rollback').run([]);
     }
   }
   return new (class extends SqliteDialect {

@@ -3,15 +3,24 @@ import type { TextIndex } from '../engine';
 import type { Db } from '../tables';
 
 const PAGES_PER_STEP = 200;
+/** Every commit adds a segment, and every token is looked up in each. For this many tokens, merging them early pays. */
+const MANY_TOKENS = 100;
+const PAGES_MERGED_EARLY = 16;
+
+async function mergeSegments(tx: Db, pages: number): Promise<void> {
+  await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
+}
 
 export function sqliteTextIndex(db: Db): TextIndex {
+  let mergesEarly = false;
+
   /** False once there was nothing left to merge. A negative count merges segments of all sizes. */
   function merge(pages: number): Promise<boolean> {
     return db.transaction().execute(async (tx) => {
       const changes = async (): Promise<number> =>
         (await sql<{ count: number }>`select total_changes() as count`.execute(tx)).rows[0]?.count ?? 0;
       const before = await changes();
-      await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
+      await mergeSegments(tx, pages);
       return (await changes()) - before >= 2;
     });
   }
@@ -22,11 +31,14 @@ export function sqliteTextIndex(db: Db): TextIndex {
       await sql`insert into _am_text (rowid, tokens) select value ->> 0, value ->> 1 from json_each(${rows})`.execute(
         tx,
       );
+      if (mergesEarly) await mergeSegments(tx, PAGES_MERGED_EARLY);
+      mergesEarly = false;
     },
     async remove(tx, keys) {
       await sql`delete from _am_text where rowid in (select value from json_each(${JSON.stringify(keys)}))`.execute(tx);
     },
     async find(tokens, limit) {
+      mergesEarly ||= tokens.length >= MANY_TOKENS;
       const { rows } = await sql<{ keys: string }>`
         select (select json_group_array(found) from (
           select rowid as found from _am_text where _am_text match '"' || list.value || '"'

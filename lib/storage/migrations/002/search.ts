@@ -17,6 +17,8 @@ export async function upgradeSearch(engine: Engine, tx: Db): Promise<void> {
     .execute();
 
   const isSqlite = engine.kind === 'sqlite';
+  // A merge that is asked for begins with two segments of a size, where SQLite would wait for four.
+  if (isSqlite) await sql`insert into _am_text (_am_text, rank) values ('usermerge', 2)`.execute(tx);
   await tableWith(engine, tx, '_am_vectors', {
     agent_id: 'text',
     source: 'text',
