@@ -1,9 +1,14 @@
 import type { Database } from 'better-sqlite3';
 import type { SqliteStatement } from 'kysely';
 
+/** SQLite plans a statement anew each time that a bare parameter is bound as its limit. */
+function withFixedPlan(sql: string): string {
+  return sql.replaceAll('limit ?', 'limit +?');
+}
+
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */
 export function prepareStatement(database: Database, sql: string): SqliteStatement {
-  const statement = database.prepare<[readonly unknown[]], unknown[]>(sql);
+  const statement = database.prepare<[readonly unknown[]], unknown[]>(withFixedPlan(sql));
   if (!statement.reader) return statement;
   statement.raw();
   let names: string[] = [];
