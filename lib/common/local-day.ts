@@ -4,6 +4,12 @@ export function localTime(time: Date | string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, -1);
 }
 
+function padded(value: number, digits: number): string {
+  return String(value).padStart(digits, '0');
+}
+
 export function localDay(time: Date | string): string {
-  return localTime(time).slice(0, 10);
+  const date = new Date(time);
+  // Every line of a prompt's blocks has a day, and `toISOString` takes five times as long.
+  return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1, 2)}-${padded(date.getDate(), 2)}`;
 }

@@ -1,4 +1,5 @@
 import { AgentError } from '../../common/agent-error';
+import { localDay } from '../../common/local-day';
 import { parseTime } from '../../common/parse-time';
 import type { When } from './types';
 
@@ -37,9 +38,7 @@ export function endOf(when: When): string {
 
 /** An instant as its local day. A year, a month and a day stay as they are. */
 export function dayOf(when: When): When {
-  if (!isInstant(when)) return when;
-  const date = new Date(when);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return isInstant(when) ? localDay(when) : when;
 }
 
 export function checkPeriod(place: string, from: When | undefined, to: When | undefined): void {

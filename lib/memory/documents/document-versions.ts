@@ -109,7 +109,8 @@ export async function publishVersion(
   const versions = tx.updateTable('_am_documents');
   await versions
     .set({ state: 'dropped' })
-    .where((eb) => eb.and({ scope, name, state: 'live' }))
+    .where((eb) => eb.and({ scope, name }))
+    .where('state', '=', sql.lit('live'))
     .execute();
   await versions
     .set({ ...fields, state: 'live' })

@@ -14,6 +14,8 @@ import { addPartners, type Wanted, withoutRepeats } from './whole-turns';
 const LEAST_PASSAGE_CHARS = 150;
 /** With more terms than this, a message may be a megabyte, so it is read by itself. */
 const LONG_TERMS = 5_000;
+/** Low for most languages, so that the messages which seem to fill a budget do fill it. */
+const CHARS_PER_TERM = 6;
 
 export interface RecallQuery extends MessageSearch {
   limit: number;
@@ -65,7 +67,7 @@ async function readWithinBudget(
   weights: Ranking['weights'],
   { limit, budget = Infinity, withPartners }: RecallQuery,
   overheadOf: Overhead,
-): Promise<Map<number, RecalledMessage>> {
+): Promise<{ taken: Map<number, RecalledMessage>; left: number }> {
   const isLong = ({ parts, length }: Wanted): boolean => parts > 2 || length > LONG_TERMS;
   const events = await readEvents(
     storage,
@@ -94,7 +96,14 @@ async function readWithinBudget(
     taken.set(message.id, { ...whole, text });
     left -= text.length + overhead;
   }
-  return taken;
+  return { taken, left };
+}
+
+/** The first of the hits, as many as are likely to fill the budget. */
+function enoughFor(hits: Wanted[], budget = Infinity): Wanted[] {
+  let chars = 0;
+  const last = hits.findIndex(({ length }) => (chars += Math.min(length * CHARS_PER_TERM, PASSAGE_CHARS)) >= budget);
+  return last < 0 ? hits : hits.slice(0, last + 1);
 }
 
 async function recallById(
@@ -107,8 +116,13 @@ async function recallById(
   const { hits, weights } = await findMessages(storage, request, request, count);
   if (hits.length === 0) return new Map();
   const own = hits.map((hit) => ({ ...hit, chars: PASSAGE_CHARS }));
-  const wanted = withPartners ? await addPartners(storage, memory, own) : own;
-  return readWithinBudget(storage, memory, wanted, weights, request, overheadOf);
+  const read = async (some: Wanted[]): ReturnType<typeof readWithinBudget> => {
+    const wanted = withPartners ? await addPartners(storage, memory, some) : some;
+    return readWithinBudget(storage, memory, wanted, weights, request, overheadOf);
+  };
+  const first = withPartners ? enoughFor(own, budget) : own;
+  const { taken, left } = await read(first);
+  return first.length === own.length || left < LEAST_PASSAGE_CHARS ? taken : (await read(own)).taken;
 }
 
 /** The caller's earlier messages that bear on the query, best first. */

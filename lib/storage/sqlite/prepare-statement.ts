@@ -1,9 +1,12 @@
 import type { Database } from 'better-sqlite3';
 import type { SqliteStatement } from 'kysely';
 
-/** SQLite plans a statement anew each time that a bare parameter is bound as its limit. */
+/**
+ * SQLite plans a statement anew on every run if a bare parameter is its limit or is compared for equality, which
+ * takes longer than most of ours do. So a query that needs a partial index must give its condition as a literal.
+ */
 function withFixedPlan(sql: string): string {
-  return sql.replaceAll('limit ?', 'limit +?');
+  return sql.replace(/(limit |= |in \()\?/g, '$1+?');
 }
 
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */
