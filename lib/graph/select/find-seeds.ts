@@ -99,13 +99,15 @@ export async function findSeeds(storage: Storage, layerIds: string[], question: 
   const [said, saidEarlier, termSet] = [phraseOf(words), phraseOf(recentWords), new Set(terms)];
   const candidates = (await readEntities(storage, distinct(ids))).map((entity) => ({
     entity,
-    names: spokenNamesOf(entity).map((name) => ({ name, words: nameWordsOf(name) })),
+    names: spokenNamesOf(entity),
   }));
-  const mentioned = candidates
-    .flatMap(({ names }) => names.map((name) => phraseOf(name.words)))
-    .filter((phrase) => said.includes(phrase));
+  // Each layer may have the same name, which is weighed once.
+  const wordsByName = distinct(candidates.flatMap(({ names }) => names)).map(
+    (name) => [name, nameWordsOf(name)] as const,
+  );
+  const mentioned = wordsByName.map(([, own]) => phraseOf(own)).filter((phrase) => said.includes(phrase));
 
-  function weightOf({ name, words: own }: { name: string; words: string[] }): number {
+  function weightOf(name: string, own: string[]): number {
     const phrase = phraseOf(own);
     if (userId === null && phrase === phraseOf(speakerWords)) return WEIGHT.speaker;
     if (own.every(isStopWord)) return said.includes(phrase) && query.includes(name) ? WEIGHT.commonWord : 0;
@@ -119,12 +121,13 @@ export async function findSeeds(storage: Storage, layerIds: string[], question: 
     return Math.max(WEIGHT.partOfName * share, saidEarlier.includes(phrase) ? WEIGHT.namedEarlier : 0);
   }
 
+  const nameWeights = new Map(wordsByName.map(([name, own]) => [name, weightOf(name, own)]));
   const byWords = new Map<InLayer<Entity>, number>();
   const closeness = new Map<InLayer<Entity>, number>();
   for (const { entity, names } of candidates) {
     const weight = Math.max(
       userId !== null && entity.speakerId === userId ? WEIGHT.speaker : 0,
-      ...names.map(weightOf),
+      ...names.map((name) => nameWeights.get(name) ?? 0),
     );
     if (weight > 0) byWords.set(entity, weight);
     if (closest.has(entity.id)) closeness.set(entity, closest.get(entity.id) ?? 0);

@@ -51,6 +51,17 @@ describe('the recalled block', () => {
     assert.match(lines[0], /2024-03-(29|30)/);
   });
 
+  it('goes on to lesser hits when the best ones all say the same', async () => {
+    await start();
+    const report = `The pump and the valve were checked. ${'All was well, as on every other day. '.repeat(15)}`;
+    const repeated = Array.from({ length: 12 }, (_, n) => said(report, { sessionId: `round-${n}` }));
+    const lesser = said(`The valve is from Turin. ${'It came by lorry on a wet morning. '.repeat(4)}`);
+    await rig.act('messages.add', [{ ...lesser, sessionId: 'other' }, ...repeated], ADA);
+    await rig.say('pump and valve', ADA);
+    assert.equal(recalledBlock(rig).split('were checked').length - 1, 1);
+    assert.match(recalledBlock(rig), /Turin/);
+  });
+
   it('takes up a turn that had to leave a full prompt', async () => {
     await start({ context: 'full', memoryBudget: 600, memoryTools: 'off' }, { maxPromptChars: 4_000 });
     const filler = Array.from({ length: 9 }, (_, n) => answered(`Talk ${n} ${'lorem '.repeat(80)}`, 'Fine.'));
