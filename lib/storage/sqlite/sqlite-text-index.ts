@@ -6,6 +6,8 @@ const PAGES_PER_STEP = 200;
 /** Every commit adds a segment, and every token is looked up in each. For this many tokens, merging them early pays. */
 const MANY_TOKENS = 100;
 const PAGES_MERGED_EARLY = 16;
+/** From this id on, FTS5's pages list the entries that are removed but still in a segment. */
+const FIRST_TOMBSTONE_PAGE = 2n ** 53n;
 
 async function mergeSegments(tx: Db, pages: number): Promise<void> {
   await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
@@ -14,15 +16,25 @@ async function mergeSegments(tx: Db, pages: number): Promise<void> {
 export function sqliteTextIndex(db: Db): TextIndex {
   let mergesEarly = false;
 
-  /** False once there was nothing left to merge. A negative count merges segments of all sizes. */
+  /** False once there was less to merge than this. A negative count merges segments of all sizes. */
   function merge(pages: number): Promise<boolean> {
     return db.transaction().execute(async (tx) => {
       const changes = async (): Promise<number> =>
         (await sql<{ count: number }>`select total_changes() as count`.execute(tx)).rows[0]?.count ?? 0;
       const before = await changes();
       await mergeSegments(tx, pages);
-      return (await changes()) - before >= 2;
+      return (await changes()) - before >= Math.abs(pages);
     });
+  }
+
+  async function mergeAll(betweenSteps: () => Promise<void>): Promise<void> {
+    // Only the first step is negative: each such step would start again with the segments that turns add meanwhile.
+    for (let pages = -PAGES_PER_STEP; await merge(pages); pages = PAGES_PER_STEP) await betweenSteps();
+  }
+
+  async function holdsRemovedEntries(): Promise<boolean> {
+    const { rows } = await sql`select 1 from _am_text_data where id >= ${FIRST_TOMBSTONE_PAGE} limit 1`.execute(db);
+    return rows.length > 0;
   }
 
   return {
@@ -47,8 +59,9 @@ export function sqliteTextIndex(db: Db): TextIndex {
       return rows.map(({ keys }) => JSON.parse(keys) as number[]);
     },
     async purge(betweenSteps) {
-      // Only the first step is negative: each such step would start again with the segments that turns add meanwhile.
-      for (let pages = -PAGES_PER_STEP; await merge(pages); pages = PAGES_PER_STEP) await betweenSteps();
+      await mergeAll(betweenSteps);
+      // A merge that was under way is only finished, and what it had copied before a removal is still there.
+      if (await holdsRemovedEntries()) await mergeAll(betweenSteps);
     },
   };
 }

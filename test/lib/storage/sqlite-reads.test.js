@@ -18,19 +18,4 @@ describe('reading from SQLite', () => {
     await rowsOf(sql`alter table pumps add column bar default 6`);
     assert.deepEqual(await read(), [{ name: 'P1', hall: null, bar: 6, mark: 'last' }]);
   });
-
-  it('keeps the text index in few segments while searches have many tokens, and finds the same', async () => {
-    const { textIndex } = storage;
-    const many = Array.from({ length: 100 }, (_, n) => `1_word${n}`);
-    const segments = async () => (await rowsOf(sql`select distinct segid from _am_text_idx`)).length;
-    const add = (key) => storage.transaction((tx) => textIndex.add(tx, [{ key, tokens: [many[key % 2]] }]));
-    for (let key = 1; key <= 10; key++) await textIndex.find(many.slice(0, 5), 50).then(() => add(key));
-    assert.equal(await segments(), 10);
-    for (let key = 11; key <= 14; key++) await textIndex.find(many, 50).then(() => add(key));
-    assert.ok((await segments()) <= 3, `${await segments()} segments`);
-    assert.deepEqual(await textIndex.find(many.slice(0, 2), 3), [
-      [14, 12, 10],
-      [13, 11, 9],
-    ]);
-  });
 });

@@ -1,0 +1,58 @@
+const assert = require('node:assert/strict');
+const { join } = require('node:path');
+const { sql } = require('kysely');
+const { openStorage } = require('#lib/storage/storage');
+const { scratchFolder } = require('#harness/storage');
+
+describe("SQLite's text index", () => {
+  let storage;
+  beforeEach(async () => (storage = await openStorage({ engine: 'sqlite', file: join(scratchFolder(), 'a.sqlite') })));
+  afterEach(() => storage.close());
+
+  const rowsOf = async (query) => (await query.execute(storage.db)).rows;
+
+  it('keeps the text index in few segments while searches have many tokens, and finds the same', async () => {
+    const { textIndex } = storage;
+    const many = Array.from({ length: 100 }, (_, n) => `1_word${n}`);
+    const segments = async () => (await rowsOf(sql`select distinct segid from _am_text_idx`)).length;
+    const add = (key) => storage.transaction((tx) => textIndex.add(tx, [{ key, tokens: [many[key % 2]] }]));
+    for (let key = 1; key <= 10; key++) await textIndex.find(many.slice(0, 5), 50).then(() => add(key));
+    assert.equal(await segments(), 10);
+    for (let key = 11; key <= 14; key++) await textIndex.find(many, 50).then(() => add(key));
+    assert.ok((await segments()) <= 3, `${await segments()} segments`);
+    assert.deepEqual(await textIndex.find(many.slice(0, 2), 3), [
+      [14, 12, 10],
+      [13, 11, 9],
+    ]);
+  });
+
+  const wordsOf = (key) => Array.from({ length: 30 }, (_, n) => `1_w${((key * 31 + n) * 7919) % 20_011}`);
+  const addWords = (first, count) => {
+    const entries = Array.from({ length: count }, (_, n) => ({ key: first + n, tokens: wordsOf(first + n) }));
+    return storage.unsyncedTransaction((tx) => storage.textIndex.add(tx, entries));
+  };
+
+  it('is purged of a word that a merge under way had copied', async () => {
+    const { textIndex } = storage;
+    await storage.transaction((tx) => textIndex.add(tx, [{ key: 1, tokens: ['0_zqsecret'] }]));
+    await addWords(2, 700);
+    await rowsOf(sql`insert into _am_text (_am_text, rank) values ('merge', -2)`);
+    await storage.transaction((tx) => textIndex.remove(tx, [1]));
+    const holdsIt = async () =>
+      (await rowsOf(sql`select block from _am_text_data`)).some(({ block }) => block.includes('zqsecret'));
+    assert.ok(await holdsIt());
+    await textIndex.purge(async () => {});
+    assert.ok(!(await holdsIt()));
+  });
+
+  it('is purged to the end while entries keep coming', async () => {
+    await addWords(1, 100);
+    let key = 100;
+    await addWords(++key, 1);
+    await storage.textIndex.purge(async () => {
+      assert.ok(key < 200, 'The purge does not end.');
+      for (let count = 0; count < 4; count++) await addWords(++key, 1);
+    });
+    assert.equal((await rowsOf(sql`select distinct segid from _am_text_idx`)).length, 1);
+  });
+});
