@@ -8,7 +8,7 @@ import type { Db } from '../../storage/tables';
 import { nameKey } from '../model/names';
 import { addItem, givenItems, noItems, unreadKeys } from '../model/parse-items';
 import { qualifyNames } from '../model/qualify-names';
-import type { GraphItems, RelationshipItem, Source } from '../model/types';
+import type { GraphItems, NoteItem, RelationshipItem, Source } from '../model/types';
 import { type Merge, type MergeCounts, mergeGraph } from './merge-graph';
 
 /** SQLite has one connection, so every turn waits for a step to end. */
@@ -48,6 +48,16 @@ function* relationshipSteps(relationships: RelationshipItem[], exclusive: string
   if (step.length > 0) yield step;
 }
 
+/** What is withdrawn stays in one step with what takes its place. */
+function* noteSteps(notes: NoteItem[]): Generator<NoteItem[]> {
+  const step: NoteItem[] = [];
+  for (const [index, note] of notes.entries()) {
+    const isReplaced = note.ends && notes[index + 1]?.ends === false;
+    if (step.push(note) >= ITEMS_PER_STEP && !isReplaced) yield step.splice(0);
+  }
+  if (step.length > 0) yield step;
+}
+
 /** In the order in which one merge takes them. */
 function stepsOf(items: Items, exclusive: string[]): Items[] {
   if (sizeOf(items) <= ITEMS_PER_STEP) return [items];
@@ -66,7 +76,7 @@ function stepsOf(items: Items, exclusive: string[]): Items[] {
       'retractions',
       retractions.filter(({ wrong }) => !wrong),
     ),
-    ...steps('notes', notes),
+    ...[...noteSteps(notes)].map((some) => ({ ...noItems(), notes: some })),
   ];
 }
 

@@ -7,7 +7,7 @@ import type { EntityNamer } from './entity-namer';
 import type { GraphDraft } from './graph-draft';
 import type { Statements } from './statements';
 
-const MENTIONS_SPEAKER = /\buser\b/i;
+export const MENTIONS_SPEAKER = /\buser\b/i;
 
 /** Makes the note what its claims say. All of them must be loaded. */
 export function refoldNote(draft: GraphDraft, id: string): void {

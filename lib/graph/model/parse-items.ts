@@ -98,7 +98,7 @@ function parseRename(item: unknown, place: string): RenameItem {
   };
 }
 
-/** A wish that ends one text and states another is two notes. */
+/** A note that ends one text and states another is two notes. */
 export function parseNote(item: unknown, place: string): NoteItem[] {
   const { kind, text, ends, time, about, evidence } = checkNote(item, place);
   const note = {
@@ -112,7 +112,7 @@ export function parseNote(item: unknown, place: string): NoteItem[] {
   if (ends === true || !text?.trim()) return [ending];
   const stated = { ...note, text: parseNoteText(`${place}.text`, text), ends: false };
   // The date is the new event's, whose text may be the old one's.
-  if (kind === 'event') return [{ ...ending, time: undefined }, stated];
+  if (note.time !== undefined) return [{ ...ending, time: undefined }, stated];
   return nameKey(stated.text) === nameKey(ending.text) ? [ending] : [ending, stated];
 }
 

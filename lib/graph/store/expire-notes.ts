@@ -10,13 +10,13 @@ const NOTES_PER_STEP = 100;
 
 /**
  * An event retells a conversation, so it goes when every turn that told of it has gone and its own date has passed too.
- * So does a note that was withdrawn. What a flow or a document stated stays.
+ * So does a wish that was withdrawn. What a flow or a document stated stays.
  */
 export async function expireNotes({ storage, memory: { agentId }, cutoff, count }: Expiry): Promise<void> {
   for (let after = ''; ; await storage.breathe()) {
     const { rows } = await sql<LayerRow & { note_id: string }>`
       select l.*, n.id as note_id from _am_notes n join _am_layers l on l.id = n.layer
-      where l.agent_id = ${agentId} and n.id > ${after} and n.stated_at < ${cutoff} and (n.ended = 1 or (
+      where l.agent_id = ${agentId} and n.id > ${after} and n.stated_at < ${cutoff} and (n.kind = 'wish' and n.ended = 1 or (
         n.kind = 'event' and (n.time = '' or n.time < substr(${dayOf(cutoff)}, 1, length(n.time))) and not exists (
           select 1 from _am_claims where subject_id = n.id and (run_id is null or run_id in (
             select run_id from _am_documents where agent_id = ${agentId})))))

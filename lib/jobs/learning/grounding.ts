@@ -58,6 +58,7 @@ export function groundItems(
     if (kind === 'event' && !ends && ABOUT_ASSISTANT.test(text) && witness.supports(witness.reply, note))
       return undefined;
     if (witness.isBorrowed(evidence)) return 'borrowed';
+    if (kind === 'event' && ends && evidence && witness.isOnlyAsked(evidence)) return 'asked';
     // A wish steers every later answer, so no tool's result and no reply may make one.
     if (kind === 'event') return witness.supports(witness.own, note) ? undefined : 'unstated';
     const isWished = evidence ? witness.supports(witness.message, note) : witness.message.shareOf(text) > 0;

@@ -33,16 +33,17 @@ function tripleOf(item: unknown): unknown {
 }
 
 const FLAG_OR_DATE = /^(yes|no|none|null|true|false|[\d\s:.TZ+-]*)$/i;
-/** What a prompt's line has around an event's text, which a model may copy with it. */
-const AROUND_EVENT = /^(- )?Event \([^)]*\): | \(about .*\)$/g;
+/** What a prompt's line has before an event's text, which a model may copy with it. */
+const EVENT_LABEL = /^(- )?Event \(.*?\): /;
 
-/** A grammar makes a model write every field, so an event's `ends` may be a flag or a date. A note may lack its kind. */
+/** A grammar makes a model write every field, so an event's `ends` may be a flag, a date or its text again. */
 function noteOf(item: unknown): unknown {
   if (!isRecord(item)) return item;
   const kind = item.kind ?? (item.ends ? 'wish' : 'event');
   if (kind !== 'event') return { ...item, kind };
-  const ends = typeof item.ends === 'string' ? item.ends.replace(AROUND_EVENT, '') : '';
-  return { ...item, kind, ends: FLAG_OR_DATE.test(ends) ? null : ends };
+  const ends = typeof item.ends === 'string' ? item.ends.replace(EVENT_LABEL, '') : '';
+  const isFiller = FLAG_OR_DATE.test(ends) || (ends === item.text && !item.time);
+  return { ...item, kind, ends: isFiller ? null : ends };
 }
 
 /** The answer with its lists and their fields under our names. */

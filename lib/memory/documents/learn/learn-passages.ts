@@ -28,7 +28,7 @@ function statedIn({ entities, relationships, notes }: Required<GraphItems>): Gra
     ...noItems(),
     entities: entities.filter((entity) => !isUser(qualifiedName(entity))),
     relationships: relationships.filter(({ source, target }) => !isUser(source) && !isUser(target)),
-    notes: notes.filter(({ kind, about }) => kind === 'event' && !about.some(isUser)),
+    notes: notes.filter(({ kind, ends, about }) => kind === 'event' && !ends && !about.some(isUser)),
   };
 }
 

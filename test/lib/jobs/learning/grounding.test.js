@@ -40,6 +40,7 @@ describe('grounding', () => {
     const ending = (evidence) => ({ kind: 'event', ends: 'Assistant booked the Fram museum', evidence });
     assert.equal(fate('notes', ending('nothing was booked'), { message: 'No, nothing was booked' }), 'kept');
     assert.match(fate('notes', ending('I recommend the Fram museum'), oslo), /not the user's words/);
+    assert.match(fate('notes', ending('What was booked?'), { message: 'What was booked?' }), /only asks/);
   });
 
   it('lets an earlier turn lend a name, but no evidence', () => {

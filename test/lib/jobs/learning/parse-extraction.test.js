@@ -81,9 +81,9 @@ describe("an extractor's answer", () => {
       parseExtraction(JSON.stringify({ notes: [{ kind: 'event', text: 'It rained', ends }] })).items.notes.map(
         ({ text, ends: isEnding }) => [text, isEnding],
       );
-    for (const ends of [true, 'false', 'null', '', '2026-03-04', '2026-03-04T10:00:00Z'])
+    for (const ends of [true, 'false', 'null', '', '2026-03-04', '2026-03-04T10:00:00Z', 'It rained'])
       assert.deepEqual(read(ends), [['It rained', false]]);
-    for (const ends of ['It snowed', '- Event (2026-03-04): It snowed (about Graz)'])
+    for (const ends of ['It snowed', '- Event (2026-03-04; "the user" is Ann (lab)): It snowed'])
       assert.deepEqual(read(ends), [
         ['It snowed', true],
         ['It rained', false],

@@ -243,6 +243,21 @@ describe('documents', () => {
       return { json: { relationships, notes } };
     }
 
+    it('withdraw no event', async () => {
+      await withUsers(LEARNING);
+      const [text, evidence] = ['The audit is on Monday', 'The audit is cancelled'];
+      rig.server.script(() => ({ json: { notes: [{ kind: 'event', text, evidence: text }] } }));
+      await note('a', text);
+      await rig.act('flush');
+      rig.server.script(() => ({ json: { notes: [{ kind: 'event', ends: text, evidence }] } }));
+      await note('b', evidence);
+      await rig.act('flush');
+      assert.deepEqual(
+        (await rig.act('graph.get', {})).notes.map((each) => each.text),
+        [text],
+      );
+    });
+
     it('are read to their end, and take back what only they stated', async () => {
       await withUsers(LEARNING);
       rig.server.script(extracts);
