@@ -13,7 +13,13 @@ export function distinct<Item>(items: Iterable<Item>): Item[] {
 
 /** The keys with the highest scores, highest first. */
 export function topKeys<Key>(scores: ReadonlyMap<Key, number>, count: number): Key[] {
-  return [...scores]
+  // Numbers alone sort many times faster than pairs, so they say which pairs need sorting.
+  const least = scores.size > 2 * count ? new Float64Array([...scores.values()]).sort().at(-count)! : -Infinity;
+  const best: [Key, number][] = [];
+  scores.forEach((score, key) => {
+    if (score >= least) best.push([key, score]);
+  });
+  return best
     .sort((a, b) => b[1] - a[1])
     .slice(0, count)
     .map(([key]) => key);

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Caller, groupOfSession } from './ids';
 
 /** Tells a group's members apart whatever they call themselves, without giving their id to the model. */
 export function memberTag(userId: string): string {
-  return createHash('sha256').update(userId).digest('hex').slice(0, 6);
+  return hash('sha256', userId).slice(0, 6);
 }
 
 /** As "Ann #3fa2c1". The name cannot hold a tag or end the label, so it cannot pose as another. */

@@ -1,5 +1,6 @@
 /** Stored text on one line and with no tag in it, so that it can neither close its block nor pose as another entry. */
 export function asData(text: string): string {
+  if (!/[<\n\r\v\f\u0085\u2028\u2029]/.test(text)) return text;
   return text.replace(/<(?=\s*[/!?\p{L}\p{Cf}])/gu, '&lt;').replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\\n');
 }
 

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { extractionRequest } = require('#lib/jobs/learning/extraction-request');
 const { assertError, useRig } = require('#support/use-rig');
 const { checkExtraction, checkOutage, checkSummary } = require('./support/background-checks');
 const { checkFirstExample } = require('./support/example-check');
@@ -36,6 +37,18 @@ describe('llama.cpp', () => {
           agent.calls.map(({ status }) => status),
           [200],
         );
+      });
+
+      it('counts under 1,500 tokens in the request to learn from an empty message, with its schema', async () => {
+        const reading = { speaker: { name: 'Ada' }, time: '2026-06-15', known: '', earlier: [], toolResults: [] };
+        const { system, prompt, format } = extractionRequest({ ...reading, message: '' });
+        const response = await fetch(`${real.server.url}/tokenize`, {
+          method: 'POST',
+          headers: { authorization: `Bearer ${KEY}` },
+          body: JSON.stringify({ content: [system, prompt, JSON.stringify(format.schema)].join('\n') }),
+        });
+        const { tokens } = await response.json();
+        assert.ok(tokens.length > 500 && tokens.length < 1_500, `${tokens.length} tokens`);
       });
 
       it('reports the tokens that the server reused', async () => {

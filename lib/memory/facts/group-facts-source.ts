@@ -25,7 +25,7 @@ function withLines(found: [number, GroupFact][], audience: Audience): FactLine[]
   // A label takes a hash, and an owner has many facts.
   const labels = new Map<string, string>();
   return found.map(([number, fact]) => {
-    const owner = JSON.stringify([fact.groupId, fact.userId]);
+    const owner = `${fact.groupId.length} ${fact.groupId}${fact.userId ?? ''}`;
     const label = labels.get(owner) ?? ownerLabel(fact, audience);
     labels.set(owner, label);
     const value = typeof fact.value === 'string' ? fact.value : JSON.stringify(fact.value);

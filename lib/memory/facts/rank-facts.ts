@@ -26,10 +26,11 @@ export async function rankFacts<Item>(
   facts: Item[],
   describe: (fact: Item) => FactKey & { text: string },
 ): Promise<Item[]> {
-  const described = new Map(facts.map((fact) => [fact, describe(fact)]));
-  const texts = new Map([...described].map(([fact, { text }]) => [fact, text]));
+  const texts = new Map<Item, string>();
+  for (const fact of facts) texts.set(fact, describe(fact).text);
   const byWords = await scoreTexts(texts, query, storage.breathe);
   if (!meaning?.embedding) return topKeys(byWords, facts.length);
+  const described = new Map(facts.map((fact) => [fact, describe(fact)]));
   const owners = new Map([...described.values()].map((each) => [each.session_id, each])).values();
   const scopes = distinct([...owners].map((owner) => factScope(memory, owner)));
   const closest = await closestItems(storage, factVectors, scopes, meaning, CLOSEST);

@@ -49,8 +49,8 @@ export async function findKeys(
   const found = await storage.textIndex.find(tokens, limit);
   return terms.map((_, index) => {
     const keys = ([] as number[]).concat(...found.slice(index * scopes.length, (index + 1) * scopes.length));
-    const isPlain = scopes.length === 1 && (keys.length === 0 || wholeKeyOf(keys[0] ?? 0) === keys[0]);
-    return isPlain ? keys : [...new Set(keys.map(wholeKeyOf))];
+    // No item is in two of the scopes that are searched together, but a long one has a key for each part.
+    return keys.every((key) => wholeKeyOf(key) === key) ? keys : [...new Set(keys.map(wholeKeyOf))];
   });
 }
 

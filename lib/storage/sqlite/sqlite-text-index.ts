@@ -51,12 +51,13 @@ export function sqliteTextIndex(db: Db): TextIndex {
     },
     async find(tokens, limit) {
       mergesEarly ||= tokens.length >= MANY_TOKENS;
-      const { rows } = await sql<{ keys: string }>`
-        select (select json_group_array(found) from (
+      // One row for all, since most tokens of a wide search have no entry.
+      const { rows } = await sql<{ lists: string | null }>`
+        select group_concat((select json_group_array(found) from (
           select rowid as found from _am_text where _am_text match '"' || list.value || '"'
-          order by rowid desc limit ${limit})) as keys
+          order by rowid desc limit ${limit})) order by list.key) as lists
         from json_each(${JSON.stringify(tokens)}) as list`.execute(db);
-      return rows.map(({ keys }) => JSON.parse(keys) as number[]);
+      return JSON.parse(`[${rows[0]?.lists ?? ''}]`) as number[][];
     },
     async purge(betweenSteps) {
       await mergeAll(betweenSteps);
