@@ -87,6 +87,11 @@ export class JobRunner {
         if (isOver && this.outage.pause) this.options.onPause((this.outage.pause = null));
         return Math.min(claimed.waitMs ?? IDLE_MS, IDLE_MS);
       }
+      // The model may have asked for a wait during this claim.
+      if (this.outage.waitMs > 0) {
+        await client.call('releaseLease', { lease: claimed.lease });
+        continue;
+      }
       const run: Promise<void> = this.run(claimed as ClaimedJob<JobPayload>)
         .then(
           () => true,
