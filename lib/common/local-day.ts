@@ -10,6 +10,6 @@ function padded(value: number, digits: number): string {
 
 export function localDay(time: Date | string): string {
   const date = new Date(time);
-  // Every line of a prompt's blocks has a day, and `toISOString` takes five times as long.
+  // Every line of a prompt's blocks has a day, and `toISOString` is slow.
   return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1, 2)}-${padded(date.getDate(), 2)}`;
 }
