@@ -67,21 +67,20 @@ export class GraphDraft {
 
   async loadNotes(ids: string[]): Promise<void> {
     for (const batch of batchesOf(distinct(ids), IDS_PER_READ)) {
-      for (const row of await this.rowsOf<NoteRow>('_am_notes', oneOf(this.storage, 'id', batch)))
-        this.notes.load(toNote(row));
+      await this.loadNotesWhere(oneOf(this.storage, 'id', batch));
     }
   }
 
   async loadNotesUnder(terms: string[]): Promise<void> {
     const filed = sql`id in (select note_id from _am_note_terms where layer = ${this.layerId} and ${oneOf(this.storage, 'term', terms)})`;
-    for (const row of await this.rowsOf<NoteRow>('_am_notes', filed)) this.notes.load(toNote(row));
+    await this.loadNotesWhere(filed);
   }
 
   async loadNotesWithAll(terms: string[]): Promise<void> {
     const filed = sql`id in (select note_id from _am_note_terms
       where layer = ${this.layerId} and ${oneOf(this.storage, 'term', terms)}
       group by note_id having count(*) = ${distinct(terms).length})`;
-    for (const row of await this.rowsOf<NoteRow>('_am_notes', filed)) this.notes.load(toNote(row));
+    await this.loadNotesWhere(filed);
   }
 
   /** Current and ended ones; with `types`, only of those. */
@@ -224,6 +223,10 @@ export class GraphDraft {
     const found = (await this.rowsOf<RelationshipRow>('_am_relationships', condition)).map(toRelationship);
     for (const relationship of found) if (this.relationships.load(relationship)) this.putRelationship(relationship);
     return found;
+  }
+
+  private async loadNotesWhere(condition: RawBuilder<unknown>): Promise<void> {
+    for (const row of await this.rowsOf<NoteRow>('_am_notes', condition)) this.notes.load(toNote(row));
   }
 
   private async loadRelationshipsWhere(column: string, ids: string[], condition: RawBuilder<boolean>): Promise<void> {

@@ -26,15 +26,15 @@ export async function rankFacts<Item>(
   facts: Item[],
   describe: (fact: Item) => FactKey & { text: string },
 ): Promise<Item[]> {
+  const described = facts.map((fact) => ({ fact, key: describe(fact) }));
   const texts = new Map<Item, string>();
-  for (const fact of facts) texts.set(fact, describe(fact).text);
+  for (const { fact, key } of described) texts.set(fact, key.text);
   const byWords = await scoreTexts(texts, query, storage.breathe);
   if (!meaning?.embedding) return topKeys(byWords, facts.length);
-  const described = new Map(facts.map((fact) => [fact, describe(fact)]));
-  const owners = new Map([...described.values()].map((each) => [each.session_id, each])).values();
+  const owners = new Map(described.map(({ key }) => [key.session_id, key])).values();
   const scopes = distinct([...owners].map((owner) => factScope(memory, owner)));
   const closest = await closestItems(storage, factVectors, scopes, meaning, CLOSEST);
-  const near = [...described].map(([fact, key]) => [fact, closest.get(itemOf(key)) ?? 0] as const);
+  const near = described.map(({ fact, key }) => [fact, closest.get(itemOf(key)) ?? 0] as const);
   return topKeys(fuse(byWords, new Map(near.filter(([, closeness]) => closeness > 0))), facts.length);
 }
 
