@@ -2,6 +2,8 @@ import { headOf } from '../../common/text';
 
 export const SPEAKER = 'user';
 const MAX_TYPE_CHARS = 200;
+/** Anything but ASCII words with one space between, which most names are. */
+const NEEDS_FOLDING = /[^ -~]|^ | $| {2}/;
 
 /** A name as it is stored: on one line, with no invisible padding. */
 export function cleanName(name: string): string {
@@ -14,6 +16,7 @@ export function cleanName(name: string): string {
 
 /** Two names with one key are one entity. Accents and punctuation count, so "C" is not "C++". */
 export function nameKey(name: string): string {
+  if (!NEEDS_FOLDING.test(name)) return name.toLowerCase();
   return cleanName(name.normalize('NFKC'))
     .toLowerCase()
     .replaceAll('i\u0307', 'i')

@@ -79,13 +79,11 @@ async function matchesAmong(
       const properties = row.state ? (JSON.parse(row.state) as Entity).properties : [];
       const fits = (!types || types.includes(row.type)) && (!hasWhere || hasValues(properties, where));
       const [key, depth] = [keyOfEntity(row.name, row.speaker_id), reached.get(row.id)?.depth ?? 0];
-      const twin = matches.get(key);
-      matches.set(key, {
-        key,
-        depth: Math.min(depth, twin?.depth ?? depth),
-        ids: [...(twin?.ids ?? []), row.id],
-        fits: fits || Boolean(twin?.fits),
-      });
+      const match = matches.get(key) ?? { key, depth, ids: [], fits };
+      match.ids.push(row.id);
+      match.depth = Math.min(match.depth, depth);
+      match.fits ||= fits;
+      matches.set(key, match);
     }
     await storage.breathe();
   }
@@ -128,15 +126,12 @@ async function waysTo(storage: Storage, ids: string[], reached: Map<string, Reac
   for (let wanted = ids; wanted.length > 0;) {
     const vias = wanted.flatMap((id) => {
       seen.add(id);
-      const { depth = 0, via = '' } = reached.get(id) ?? {};
-      return via
-        .split(' ')
-        .sort()
-        .slice(0, depth > 1 ? WAYS_PER_ENTITY : undefined);
+      const { depth = 0, via = [] } = reached.get(id) ?? {};
+      return via.toSorted().slice(0, depth > 1 ? WAYS_PER_ENTITY : undefined);
     });
     const found = await readLinks(
       storage,
-      vias.filter((id) => id && !links.has(id)),
+      vias.filter((id) => !links.has(id)),
     );
     for (const link of found) links.set(link.id, link);
     const depthOf = (id: string): number => reached.get(id)?.depth ?? 0;

@@ -15,11 +15,11 @@ const SIDES = { out: [['source_id', 'target_id']], in: [['target_id', 'source_id
 /** An entity that was found, how many steps away, and by which relationships. */
 export interface Reached {
   depth: number;
-  /** Their ids, with spaces between. */
-  via: string;
+  via: string[];
 }
 
-type Step = { id: string; via: string };
+/** An entity's id, and that of a relationship which leads there. */
+type Step = [id: string, via?: string];
 
 /** The entities at the far end of the query's relationships, whose near end meets `from`. */
 async function stepFrom(
@@ -32,9 +32,18 @@ async function stepFrom(
     ([near, far]) => sql`select ${sql.ref(far)} as far, id from _am_relationships
       where ${from(near)} and ${holding(at)} and ${relation === undefined ? sql`true` : sql`type = ${relation}`}`,
   );
-  const { rows } = await sql<Step>`select far as id, string_agg(id, ' ') as via
-    from (${sql.join(sides, sql` union all `)}) as sides group by far`.execute(storage.db);
-  return rows;
+  // Near a hub there are thousands, and one text is read much faster than as many rows.
+  const { rows } = await sql<{ steps: string | null }>`select string_agg(far || ' ' || id, ',') as steps
+    from (${sql.join(sides, sql` union all `)}) as sides`.execute(storage.db);
+  return rows[0]?.steps?.split(',').map((step) => step.split(' ') as Step) ?? [];
+}
+
+/** Returns whether the entity is new. Only its shortest ways are kept. */
+function reach(reached: Map<string, Reached>, depth: number, [id, via]: Step): boolean {
+  const known = reached.get(id);
+  if (!known) reached.set(id, { depth, via: via ? [via] : [] });
+  else if (via && known.depth === depth) known.via.push(via);
+  return !known;
 }
 
 export async function idsUnder(storage: Storage, layerIds: string[], terms: string[]): Promise<string[]> {
@@ -75,19 +84,17 @@ export async function walk(
   starts: string[],
   query: GraphQuery,
 ): Promise<Map<string, Reached>> {
-  const reached = new Map<string, Reached>(starts.map((id) => [id, { depth: 0, via: '' }]));
+  const reached = new Map<string, Reached>(starts.map((id) => [id, { depth: 0, via: [] }]));
   for (let depth = 1, frontier = starts; depth <= query.depth && frontier.length > 0; depth++) {
     const next: string[] = [];
-    const reach = ({ id, via }: Step): void => {
-      const known = reached.get(id);
-      if (known?.depth === depth && via) known.via = `${known.via} ${via}`.trim();
-      if (!known && next.push(id)) reached.set(id, { depth, via });
+    const take = (step: Step): void => {
+      if (reach(reached, depth, step)) next.push(step[0]);
     };
     for (const batch of batchesOf(frontier, IDS_PER_STEP)) {
-      (await stepFrom(storage, query, (near) => oneOf(storage, near, batch))).forEach(reach);
+      (await stepFrom(storage, query, (near) => oneOf(storage, near, batch))).forEach(take);
       await storage.breathe();
     }
-    for (const id of await twinsOf(storage, layerIds, [...next])) reach({ id, via: '' });
+    for (const id of await twinsOf(storage, layerIds, [...next])) take([id]);
     frontier = next;
   }
   for (const id of starts) reached.delete(id);
@@ -108,9 +115,8 @@ export async function everywhere(
       const ids = page.map(({ id }) => id);
       const steps = query.relation
         ? await stepFrom(storage, query, (near) => oneOf(storage, near, ids))
-        : ids.map((id) => ({ id, via: '' }));
-      for (const { id, via } of steps)
-        reached.set(id, { depth: 1, via: `${reached.get(id)?.via ?? ''} ${via}`.trim() });
+        : ids.map((id): Step => [id]);
+      for (const step of steps) reach(reached, 1, step);
       after = ids[IDS_PER_STEP - 1];
     }
   }

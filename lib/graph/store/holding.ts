@@ -10,7 +10,8 @@ export function holding(moment: Moment): RawBuilder<boolean> {
   if (moment === 'any') return sql`valid_to <> ${NEVER}`;
   if (moment === 'now') {
     const time = now();
-    return sql`((valid_to = '' or valid_to > ${time}) and (dates = '' or valid_from <= ${time}))`;
+    // `dates` comes last, because it is in no index.
+    return sql`((valid_to = '' or valid_to > ${time}) and (valid_from <= ${time} or dates = ''))`;
   }
   const hasBegun = isInstant(moment) ? sql`valid_from <= ${moment}` : sql`valid_from < ${endOf(moment)}`;
   return sql`((valid_to = '' or valid_to > ${startOf(moment)}) and ${hasBegun})`;

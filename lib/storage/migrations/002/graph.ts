@@ -92,6 +92,19 @@ async function reindexEntities(tx: Db): Promise<void> {
   }
 }
 
+/** With the far end and the start in these indexes, a walk through the graph need not read the table. */
+async function widenIndexesOfEnds(tx: Db): Promise<void> {
+  for (const [near, far] of [
+    ['source', 'target'],
+    ['target', 'source'],
+  ]) {
+    const name = `_am_relationships_newest_${near}`;
+    const columns = [`${near}_id`, 'valid_to', 'stated_at', 'id', `${far}_id`, 'valid_from'];
+    await tx.schema.dropIndex(name).execute();
+    await createIndex(tx, name, '_am_relationships', columns);
+  }
+}
+
 export async function upgradeGraph(engine: Engine, tx: Db): Promise<void> {
   const text = engine.kind === 'sqlite' ? sql`text` : sql`text collate "C"`;
   for (const name of ['key', 'dates']) {
@@ -101,6 +114,7 @@ export async function upgradeGraph(engine: Engine, tx: Db): Promise<void> {
       .execute();
   }
   await sql`create index _am_claims_turn on _am_claims (run_id) where run_id is not null`.execute(tx);
+  await widenIndexesOfEnds(tx);
   await keyTermsByTerm(engine, tx);
   await reindexEntities(tx);
   await createNotes(engine, tx);
