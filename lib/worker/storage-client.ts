@@ -43,6 +43,10 @@ export class StorageClient {
 
   private constructor(private readonly config: StorageConfig) {}
 
+  get engine(): StorageConfig['engine'] {
+    return this.config.engine;
+  }
+
   /** Every `acquire` or `retain` needs its `release`. */
   static acquire(config: StorageConfig): StorageClient {
     const client = clients.get(keyOf(config)) ?? new StorageClient(config);

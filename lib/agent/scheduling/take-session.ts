@@ -2,29 +2,45 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemoryQuery } from '../../memory/memory-source';
 import type { Lease } from '../../storage/leases';
 import type { TurnMemory } from '../../worker/operations/load-memory';
-import type { StorageClient } from '../../worker/storage-client';
+import type { ResultOf, StorageClient } from '../../worker/storage-client';
 import { sessionBusy } from './session-queue';
+import { Turnstile } from './turnstile';
 
 const FIRST_WAIT_MS = 10;
 const LONGEST_WAIT_MS = 200;
 
-/** Waits at most `patienceMs` for other instances to leave the session, then takes it and reads its memory. */
+export interface Waiting {
+  /** When the message came, by `performance.now()`. */
+  arrivedAt: number;
+  /** How long to wait for another instance to leave the session. */
+  patienceMs: number;
+  signal: AbortSignal;
+}
+
+const turnstiles = new WeakMap<StorageClient, Turnstile>();
+
+/** SQLite's thread reads for one turn after the other anyway. */
+function inOrder<Result>(client: StorageClient, arrivedAt: number, read: () => Promise<Result>): Promise<Result> {
+  if (client.engine === 'sqlite') return read();
+  const turnstile = turnstiles.get(client) ?? new Turnstile();
+  turnstiles.set(client, turnstile);
+  return turnstile.pass(arrivedAt, read);
+}
+
+/** Waits for other instances to leave the session, then takes it and reads its memory. */
 export async function takeSession(
   client: StorageClient,
   query: MemoryQuery,
-  patienceMs: number,
-  signal: AbortSignal,
+  { arrivedAt, patienceMs, signal }: Waiting,
 ): Promise<{ lease: Lease; loaded: TurnMemory }> {
   const deadline = performance.now() + patienceMs;
   let nextInLine: Lease | null = null;
   try {
     for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 1.5, LONGEST_WAIT_MS)) {
-      signal.throwIfAborted();
-      const begun: Awaited<ReturnType<typeof client.call<'beginTurn'>>> = await client.callPatiently(
-        'beginTurn',
-        { ...query, nextInLine },
-        signal,
-      );
+      const begun: ResultOf<'beginTurn'> = await inOrder(client, arrivedAt, () => {
+        signal.throwIfAborted();
+        return client.callPatiently('beginTurn', { ...query, nextInLine }, signal);
+      });
       if ('lease' in begun) return begun;
       nextInLine = begun.nextInLine;
       if (performance.now() >= deadline) throw sessionBusy();

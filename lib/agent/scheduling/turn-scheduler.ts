@@ -138,6 +138,7 @@ export class TurnScheduler {
     // `whenBusy` is about messages. A resumed run or an orchestrator's call always waits, and is never pushed out.
     const replaceable = !answers && !turn.isSubAgentCall;
     const whenBusy = replaceable ? settings.whenBusy : 'queue';
+    const arrivedAt = performance.now();
     const startsNow = !sessions.isBusy(session);
     const entered = sessions.enter({ session, whenBusy, replaceable, held, signal });
     if (!startsNow) {
@@ -160,6 +161,7 @@ export class TurnScheduler {
         onText,
         signal,
         heldSessions,
+        arrivedAt,
         patienceMs,
         isDiscarded,
       });

@@ -5,7 +5,7 @@ import type { ReadMessage } from '../attachments/read-attachments';
 import { replayHistory } from '../prompt/replay';
 import { MemorySupply, prepareQuery } from '../prompt/supply-memory';
 import { gapMark } from '../prompt/time-marks';
-import { takeSession } from '../scheduling/take-session';
+import { takeSession, type Waiting } from '../scheduling/take-session';
 import { openBroughtTurn } from './brought/open-brought-turn';
 import { requestEvent, RunJournal } from './run-journal';
 import { Turn } from './turn';
@@ -22,13 +22,12 @@ export interface PreparedTurn {
 
 export interface TurnStart
   extends
-    Required<Pick<Arrival, 'origin' | 'heldSessions' | 'signal'>>,
+    Required<Pick<Arrival, 'origin' | 'heldSessions'>>,
     Pick<Arrival, 'onText' | 'brought'>,
+    Waiting,
     PreparedTurn {
   /** Set when a paused run goes on. */
   answers?: Answers;
-  /** How long to wait for another instance to leave the session. */
-  patienceMs: number;
   /** Whether the caller has been forgotten meanwhile, so that not even the failure may be stored. */
   isDiscarded(): boolean;
 }
@@ -55,7 +54,7 @@ export async function runTurn(agent: AgentHandle, start: TurnStart): Promise<Tur
   // A summary tells the stored history, in whose place a client brings its own.
   if (brought) query.sources = query.sources.filter((source) => source !== 'summary');
   const first = brought ? { ...query, sources: [], history: { messages: 0, chars: 0 } } : query;
-  const { lease, loaded: stored } = await takeSession(agent.client, first, start.patienceMs, signal);
+  const { lease, loaded: stored } = await takeSession(agent.client, first, start);
   const journal = new RunJournal(agent, state, lease, answers !== undefined && !state.callerRunId, signal);
   try {
     if (!brought) openJournal(journal, answers);
