@@ -57,13 +57,19 @@ async function readCandidates(storage: Storage, ids: number[]): Promise<(Candida
   return rows;
 }
 
-async function readFinalists(storage: Storage, placeKeys: string[]): Promise<IndexedMessage[]> {
-  const part = (index: number): ReturnType<typeof sql> =>
-    sql.raw(storage.kind === 'sqlite' ? `list.value ->> ${index}` : `(list.value::json ->> ${index})::bigint`);
+async function readPlaces(storage: Storage, placeKeys: string[]): Promise<IndexedMessage[]> {
   const { rows } = await sql<IndexedMessage>`
     select ${INDEXED_COLUMNS} from ${storage.list(placeKeys)} cross join _am_messages
-    where session_scope = ${part(0)} and place = ${part(1)} order by seq desc`.execute(storage.db);
+    where session_scope = ${storage.listedNumber(0)} and place = ${storage.listedNumber(1)}
+    order by seq desc`.execute(storage.db);
   return rows;
+}
+
+/** Around the matches in short sessions most places are empty, and those must not crowd out weaker matches. */
+async function readFinalists(storage: Storage, scores: Map<string, number>, count: number): Promise<IndexedMessage[]> {
+  const best = topKeys(scores, count + SPARE_FINALISTS);
+  const found = await readPlaces(storage, best);
+  return found.length >= count || best.length === scores.size ? found : readPlaces(storage, [...scores.keys()]);
 }
 
 /** Ranks the messages that the caller may read, without reading their text. */
@@ -88,7 +94,7 @@ export async function findMessages(
   if (candidates.length === 0) return { hits: [], weights };
 
   const placeScores = scorePlaces(candidates, { matches, period, closeness });
-  const finalists = await readFinalists(storage, topKeys(placeScores, count + SPARE_FINALISTS));
+  const finalists = await readFinalists(storage, placeScores, count);
   const runIds = finalists.map(({ run_id }) => run_id);
   const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
   const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);

@@ -23,6 +23,15 @@ describe('recall', () => {
     assert.doesNotMatch(block(), /bit me|What are/);
   });
 
+  it('gives as many results as were asked for, when each message has a session to itself', async () => {
+    await start({ memory: { scope: 'user' } });
+    const texts = Array.from({ length: 40 }, (_, n) => (n < 20 ? `pump valve boiler ${n}` : `pump ${n}`));
+    const messages = [...texts.map((text, n) => said(text, { sessionId: `s${n}` })), ...smallTalk(60)];
+    await rig.act('messages.add', messages, { userId: 'a' });
+    const results = await found('pump valve boiler', { userId: 'a' }, { limit: 40 });
+    assert.deepEqual(results.sort(), texts.sort());
+  });
+
   it('is off by default and under Context none', async () => {
     for (const agent of [{ recallEnabled: undefined, contextSize: 2 }, { context: 'none' }]) {
       await start({ agent });
