@@ -5,6 +5,9 @@ import { documentKey, partKey } from './index-keys';
 import { partsIn, textOfPart } from './message-parts';
 import { analyse, entryOf } from './word-index';
 
+/** More than a book has words, and little to hold in memory. */
+const REMEMBERED_TERMS = 50_000;
+
 /** Searches that wait for the same message share the work. */
 const finishing = new WeakMap<Storage, Map<number, Promise<void>>>();
 
@@ -17,9 +20,12 @@ async function indexLaterParts(storage: Storage, id: number): Promise<void> {
   if (!message || !event) return void (await db.deleteFrom('_am_index_backlog').where('message_id', '=', id).execute());
   const { text } = JSON.parse(event.content) as { text: string };
   const count = partsIn(text);
+  // Any part leads to the whole message, so a term need only be in one.
+  const indexed = new Set<string>();
   for (let part = message.parts; part < count; part++) {
     await storage.breathe();
-    const { terms } = analyse(textOfPart({ text }, part));
+    const terms = analyse(textOfPart({ text }, part)).terms.filter((term) => !indexed.has(term));
+    if (indexed.size < REMEMBERED_TERMS) for (const term of terms) indexed.add(term);
     const entry = entryOf(partKey(documentKey(message), part), [message.session_scope, message.user_scope], terms);
     await storage.breathe();
     await storage.unsyncedTransaction(async (tx) => {

@@ -116,4 +116,12 @@ describe('words in any language', () => {
     assert.match(await best('Pumpe'), /Heizungspumpe/);
     assert.match(await best('omega'), /omega$/);
   });
+
+  it('finds a long message by a word that its later parts repeat, and by one behind parts with nothing new', async () => {
+    await rig.act('messages.add', said(`${'the pump '.repeat(700)}${'a valve '.repeat(3_000)}omega`), ADA);
+    assert.match(await best('valve'), /valve/);
+    assert.match(await best('omega'), /omega$/);
+    await rig.act('forget', ADA);
+    assert.equal(await best('valve'), undefined);
+  });
 });
