@@ -1,3 +1,4 @@
+import { localDay } from '../../common/local-day';
 import { asData } from '../../common/prompt-block';
 import { headOf } from '../../common/text';
 import { extractionSchema, OTHER_TYPE } from './extraction-schema';
@@ -5,6 +6,7 @@ import type { Reading } from './extraction-turn';
 import { ANY_VOCABULARY, type Vocabulary } from './vocabulary';
 
 const NAME_CHARS = 80;
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** The same in every request, so that a server reads it once. */
 const RULES = `You keep a knowledge graph. List what one turn of a conversation states that is worth remembering.
@@ -58,8 +60,7 @@ function section(tag: string, text: string): string[] {
 
 export function extractionRequest(reading: Reading, vocabulary = ANY_VOCABULARY): ExtractionRequest {
   const { speaker, learnFromReplies } = reading;
-  const date = new Date(reading.time);
-  const day = `${date.toLocaleDateString('sv-SE')} (${date.toLocaleDateString('en-US', { weekday: 'long' })})`;
+  const day = `${localDay(reading.time)} (${WEEKDAYS[new Date(reading.time).getDay()]})`;
   const name = speaker.name === null ? '' : `, whose name is "${asData(headOf(speaker.name, NAME_CHARS))}"`;
   const prompt = [
     ...section('known', reading.known),
