@@ -20,27 +20,32 @@ export interface Waiting {
 const turnstiles = new WeakMap<StorageClient, Turnstile>();
 
 /** SQLite's thread reads for one turn after the other anyway. */
-function inOrder<Result>(client: StorageClient, arrivedAt: number, read: () => Promise<Result>): Promise<Result> {
+function inOrder<Result>(
+  client: StorageClient,
+  { arrivedAt, signal }: Waiting,
+  read: () => Promise<Result>,
+): Promise<Result> {
   if (client.engine === 'sqlite') return read();
   const turnstile = turnstiles.get(client) ?? new Turnstile();
   turnstiles.set(client, turnstile);
-  return turnstile.pass(arrivedAt, read);
+  return turnstile.pass(arrivedAt, signal, read);
 }
 
 /** Waits for other instances to leave the session, then takes it and reads its memory. */
 export async function takeSession(
   client: StorageClient,
   query: MemoryQuery,
-  { arrivedAt, patienceMs, signal }: Waiting,
+  waiting: Waiting,
 ): Promise<{ lease: Lease; loaded: TurnMemory }> {
+  const { patienceMs, signal } = waiting;
   const deadline = performance.now() + patienceMs;
   let nextInLine: Lease | null = null;
   try {
     for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 1.5, LONGEST_WAIT_MS)) {
-      const begun: ResultOf<'beginTurn'> = await inOrder(client, arrivedAt, () => {
-        signal.throwIfAborted();
-        return client.callPatiently('beginTurn', { ...query, nextInLine }, signal);
-      });
+      signal.throwIfAborted();
+      const begun: ResultOf<'beginTurn'> = await inOrder(client, waiting, () =>
+        client.callPatiently('beginTurn', { ...query, nextInLine }, signal),
+      );
       if ('lease' in begun) return begun;
       nextInLine = begun.nextInLine;
       if (performance.now() >= deadline) throw sessionBusy();

@@ -138,7 +138,8 @@ export class TurnScheduler {
     // `whenBusy` is about messages. A resumed run or an orchestrator's call always waits, and is never pushed out.
     const replaceable = !answers && !turn.isSubAgentCall;
     const whenBusy = replaceable ? settings.whenBusy : 'queue';
-    const arrivedAt = performance.now();
+    // A sub-agent's turn is part of one that has waited already.
+    const arrivedAt = held.length > 0 ? 0 : performance.now();
     const startsNow = !sessions.isBusy(session);
     const entered = sessions.enter({ session, whenBusy, replaceable, held, signal });
     if (!startsNow) {

@@ -11,24 +11,44 @@ const LONGEST_STAY_MS = 5_000;
  */
 export class Turnstile {
   private inside = 0;
+  private successes = 0;
   private readonly waiting: { arrivedAt: number; admit(): void }[] = [];
 
-  async pass<Result>(arrivedAt: number, work: () => Promise<Result>): Promise<Result> {
-    if (this.inside < PLACES) this.inside += 1;
-    else await new Promise<void>((admit) => this.lineUp(arrivedAt, admit));
-    const result = Promise.resolve().then(work);
-    void waitAtMost(LONGEST_STAY_MS, result).then(() => this.leave());
+  async pass<Result>(arrivedAt: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    await this.enter(arrivedAt, signal);
+    const successesBefore = this.successes;
+    const result = work();
+    const counted = result.then(() => (this.successes += 1));
+    void waitAtMost(LONGEST_STAY_MS, counted).then(() => {
+      this.inside -= 1;
+      // A server that answers nobody is down, and all should learn that at once.
+      this.admitUpTo(this.successes === successesBefore ? Infinity : PLACES);
+    });
     return result;
   }
 
-  private lineUp(arrivedAt: number, admit: () => void): void {
-    const ahead = this.waiting.findLastIndex((other) => other.arrivedAt <= arrivedAt);
-    this.waiting.splice(ahead + 1, 0, { arrivedAt, admit });
+  private enter(arrivedAt: number, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const giveUp = (): void => {
+        this.waiting.splice(this.waiting.indexOf(turn), 1);
+        reject(signal.reason);
+      };
+      const admit = (): void => {
+        signal.removeEventListener('abort', giveUp);
+        resolve();
+      };
+      const turn = { arrivedAt, admit };
+      signal.addEventListener('abort', giveUp);
+      this.waiting.splice(this.waiting.findLastIndex((other) => other.arrivedAt <= arrivedAt) + 1, 0, turn);
+      this.admitUpTo(PLACES);
+    });
   }
 
-  private leave(): void {
-    const next = this.waiting.shift();
-    if (next) next.admit();
-    else this.inside -= 1;
+  private admitUpTo(places: number): void {
+    for (const turn of this.waiting.splice(0, places - this.inside)) {
+      this.inside += 1;
+      turn.admit();
+    }
   }
 }

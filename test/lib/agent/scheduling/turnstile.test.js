@@ -7,8 +7,8 @@ describe('the turnstile before a database server', () => {
   let clock, turnstile, started, endings;
 
   /** Work that lasts until the test ends it. */
-  const pass = (arrivedAt) =>
-    turnstile.pass(arrivedAt, () => {
+  const pass = (arrivedAt, signal = new AbortController().signal) =>
+    turnstile.pass(arrivedAt, signal, () => {
       started.push(arrivedAt);
       return new Promise((resolve, reject) => endings.push({ resolve, reject }));
     });
@@ -42,24 +42,46 @@ describe('the turnstile before a database server', () => {
     assert.deepEqual(started, [50, 200, 300]);
   });
 
-  it('frees the place of work that fails', async () => {
-    const [first] = await fill();
-    const stopped = turnstile.pass(1, () => AbortSignal.abort(new Error('Stopped')).throwIfAborted());
+  it('lets a stopped turn out of the line at once, and only that one', async () => {
+    await fill();
+    const stop = new AbortController();
+    const stopped = pass(1, stop.signal);
     void pass(2);
-    endings[0].reject(new Error('Down'));
-    await Promise.all([assert.rejects(first, /Down/), assert.rejects(stopped, /Stopped/)]);
+    stop.abort(new Error('Stopped'));
+    await assert.rejects(stopped, /Stopped/);
+    endings[0].resolve();
     await settle();
     assert.deepEqual(started, [2]);
   });
 
   it('lets others pass slow work, which frees no second place when it ends', async () => {
     await fill();
-    for (let arrivedAt = 0; arrivedAt < 9; arrivedAt++) void pass(arrivedAt);
-    clock.tick(5_000);
-    await settle();
-    assert.equal(started.length, 8);
+    for (let arrivedAt = 0; arrivedAt < 20; arrivedAt++) void pass(arrivedAt);
+    clock.tick(4_000);
     endings[0].resolve();
     await settle();
+    clock.tick(1_000);
+    await settle();
     assert.equal(started.length, 8);
+    endings[1].resolve();
+    await settle();
+    assert.equal(started.length, 8);
+  });
+
+  it('keeps nobody in line while the server is silent', async () => {
+    await fill();
+    for (let arrivedAt = 0; arrivedAt < 20; arrivedAt++) void pass(arrivedAt);
+    clock.tick(5_000);
+    await settle();
+    assert.equal(started.length, 20);
+  });
+
+  it('keeps nobody in line while the server refuses', async () => {
+    const [first] = await fill();
+    for (let arrivedAt = 0; arrivedAt < 20; arrivedAt++) void pass(arrivedAt);
+    endings[0].reject(new Error('Down'));
+    await assert.rejects(first, /Down/);
+    await settle();
+    assert.equal(started.length, 20);
   });
 });
