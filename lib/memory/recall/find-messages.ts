@@ -66,10 +66,17 @@ async function readPlaces(storage: Storage, placeKeys: string[]): Promise<Indexe
 }
 
 /** Around the matches in short sessions most places are empty, and those must not crowd out weaker matches. */
-async function readFinalists(storage: Storage, scores: Map<string, number>, count: number): Promise<IndexedMessage[]> {
-  const best = topKeys(scores, count + SPARE_FINALISTS);
-  const found = await readPlaces(storage, best);
-  return found.length >= count || best.length === scores.size ? found : readPlaces(storage, [...scores.keys()]);
+async function readFinalists(
+  storage: Storage,
+  scores: Map<string, number>,
+  count: number,
+  mayBeGiven: (message: IndexedMessage) => boolean,
+): Promise<IndexedMessage[]> {
+  const best = new Set(topKeys(scores, count + SPARE_FINALISTS));
+  const found = (await readPlaces(storage, [...best])).filter(mayBeGiven);
+  if (found.length >= count || best.size === scores.size) return found;
+  const others = [...scores.keys()].filter((key) => !best.has(key));
+  return [...found, ...(await readPlaces(storage, others)).filter(mayBeGiven)];
 }
 
 /** Ranks the messages that the caller may read, without reading their text. */
@@ -94,15 +101,14 @@ export async function findMessages(
   if (candidates.length === 0) return { hits: [], weights };
 
   const placeScores = scorePlaces(candidates, { matches, period, closeness });
-  const finalists = await readFinalists(storage, placeScores, count);
+  // Under User scope, a neighbour in the session may be another user's.
+  const mayBeGiven = ({ run_id, session_scope, user_scope }: IndexedMessage): boolean =>
+    !excluded.has(run_id) && scopes.some(({ id }) => id === session_scope || id === user_scope);
+  const finalists = await readFinalists(storage, placeScores, count, mayBeGiven);
   const runIds = finalists.map(({ run_id }) => run_id);
   const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
   const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);
-  // Under User scope, a neighbour in the session may be another user's.
-  const isReadable = (message: IndexedMessage): boolean =>
-    scopes.some(({ id }) => id === message.session_scope || id === message.user_scope);
   const hits = finalists
-    .filter((message) => !excluded.has(message.run_id) && isReadable(message))
     .map((message) => ({ ...message, score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
     .sort((a, b) => b.score - a.score);
   return { hits: applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count), weights };

@@ -32,6 +32,18 @@ describe('recall', () => {
     assert.deepEqual(results.sort(), texts.sort());
   });
 
+  it("gives as many results as were asked for, when other users' messages lie between", async () => {
+    await start({ memory: { scope: 'user' } });
+    const texts = Array.from({ length: 40 }, (_, n) => (n < 20 ? `pump valve boiler ${n}` : `pump ${n}`));
+    await rig.act('messages.add', smallTalk(60), { userId: 'a', sessionId: 'other' });
+    for (const text of texts) {
+      await rig.act('messages.add', said(text), { userId: 'a' });
+      await rig.act('messages.add', smallTalk(4), { userId: 'b' });
+    }
+    const results = await found('pump valve boiler', { userId: 'a' }, { limit: 40 });
+    assert.deepEqual(results.sort(), texts.sort());
+  });
+
   it('is off by default and under Context none', async () => {
     for (const agent of [{ recallEnabled: undefined, contextSize: 2 }, { context: 'none' }]) {
       await start({ agent });
