@@ -1,4 +1,4 @@
-import { type RawBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
@@ -21,16 +21,12 @@ export interface Reached {
 /** An entity's id, and that of a relationship which leads there. */
 type Step = [id: string, via?: string];
 
-/** The entities at the far end of the query's relationships, whose near end meets `from`. */
-async function stepFrom(
-  storage: Storage,
-  query: GraphQuery,
-  from: (near: string) => RawBuilder<boolean>,
-): Promise<Step[]> {
+/** The entities at the far end of the query's relationships, whose near end is one of these. */
+async function stepFrom(storage: Storage, query: GraphQuery, ids: string[]): Promise<Step[]> {
   const { direction, relation, at } = query;
   const sides = (direction === 'both' ? [...SIDES.out, ...SIDES.in] : SIDES[direction]).map(
     ([near, far]) => sql`select ${sql.ref(far)} as far, id from _am_relationships
-      where ${from(near)} and ${holding(at)} and ${relation === undefined ? sql`true` : sql`type = ${relation}`}`,
+      where ${oneOf(storage, near, ids)} and ${holding(at)} and ${relation === undefined ? sql`true` : sql`type = ${relation}`}`,
   );
   // Near a hub there are thousands, and one text is read much faster than as many rows.
   const { rows } = await sql<{ steps: string | null }>`select string_agg(far || ' ' || id, ',') as steps
@@ -91,10 +87,10 @@ export async function walk(
       if (reach(reached, depth, step)) next.push(step[0]);
     };
     for (const batch of batchesOf(frontier, IDS_PER_STEP)) {
-      (await stepFrom(storage, query, (near) => oneOf(storage, near, batch))).forEach(take);
+      (await stepFrom(storage, query, batch)).forEach(take);
       await storage.breathe();
     }
-    for (const id of await twinsOf(storage, layerIds, [...next])) take([id]);
+    for (const id of await twinsOf(storage, layerIds, next)) take([id]);
     frontier = next;
   }
   for (const id of starts) reached.delete(id);
@@ -113,9 +109,7 @@ export async function everywhere(
     for (let after: string | undefined = ''; after !== undefined; await storage.breathe()) {
       const page: { id: string }[] = await inLayer.where('id', '>', after).orderBy('id').limit(IDS_PER_STEP).execute();
       const ids = page.map(({ id }) => id);
-      const steps = query.relation
-        ? await stepFrom(storage, query, (near) => oneOf(storage, near, ids))
-        : ids.map((id): Step => [id]);
+      const steps = query.relation ? await stepFrom(storage, query, ids) : ids.map((id): Step => [id]);
       for (const step of steps) reach(reached, 1, step);
       after = ids[IDS_PER_STEP - 1];
     }

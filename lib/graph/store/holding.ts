@@ -10,7 +10,7 @@ export function holding(moment: Moment): RawBuilder<boolean> {
   if (moment === 'any') return sql`valid_to <> ${NEVER}`;
   if (moment === 'now') {
     const time = now();
-    // `dates` comes last, because it is in no index.
+    // `dates` is in no index. With it last, SQLite reads the row only of what has not begun.
     return sql`((valid_to = '' or valid_to > ${time}) and (valid_from <= ${time} or dates = ''))`;
   }
   const hasBegun = isInstant(moment) ? sql`valid_from <= ${moment}` : sql`valid_from < ${endOf(moment)}`;

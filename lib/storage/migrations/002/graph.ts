@@ -92,7 +92,7 @@ async function reindexEntities(tx: Db): Promise<void> {
   }
 }
 
-/** With the far end and the start in these indexes, a walk through the graph need not read the table. */
+/** With the far end and the start in these indexes, SQLite walks the graph with few reads of the table. */
 async function widenIndexesOfEnds(tx: Db): Promise<void> {
   for (const [near, far] of [
     ['source', 'target'],
