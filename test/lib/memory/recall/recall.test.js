@@ -34,13 +34,13 @@ describe('recall', () => {
 
   it("gives as many results as were asked for, when other users' messages lie between", async () => {
     await start({ memory: { scope: 'user' } });
-    const texts = Array.from({ length: 40 }, (_, n) => (n < 20 ? `pump valve boiler ${n}` : `pump ${n}`));
+    const texts = Array.from({ length: 40 }, (_, n) => (n < 20 ? `pump valve boiler gasket flange ${n}` : `pump ${n}`));
     await rig.act('messages.add', smallTalk(60), { userId: 'a', sessionId: 'other' });
     for (const text of texts) {
-      await rig.act('messages.add', said(text), { userId: 'a' });
-      await rig.act('messages.add', smallTalk(4), { userId: 'b' });
+      await rig.act('messages.add', said(text), { userId: 'a', sessionId: 'shared' });
+      await rig.act('messages.add', smallTalk(4), { userId: 'b', sessionId: 'shared' });
     }
-    const results = await found('pump valve boiler', { userId: 'a' }, { limit: 40 });
+    const results = await found('pump valve boiler gasket flange', { userId: 'a' }, { limit: 40 });
     assert.deepEqual(results.sort(), texts.sort());
   });
 
