@@ -4,12 +4,14 @@ export const MASK = '[redacted]';
 
 // A secret starts a word, or follows an escaped line break in text that is itself JSON.
 const START = String.raw`(?<!(?<!\\)[A-Za-z0-9])`;
+// None starts between two letters beyond ASCII. Said first, that spares such a text a try of every format at each letter.
+const NOT_AMID_OTHER_SCRIPT = String.raw`(?!(?<=[^\0-\x7f])[^\0-\x7f])`;
 const FORMATS = Object.entries(SECRET_FORMATS).map(([name, { source }]) => ({
   name,
   pattern: new RegExp(`${START}(?:${source})`),
 }));
 const ANY_FORMAT = new RegExp(
-  `${START}(?:${Object.values(SECRET_FORMATS)
+  `${NOT_AMID_OTHER_SCRIPT}${START}(?:${Object.values(SECRET_FORMATS)
     .map(({ source }) => source)
     .join('|')})`,
   'g',

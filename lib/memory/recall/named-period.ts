@@ -32,7 +32,8 @@ function spanOf({ text, start, end }: ParsedResult, now: Date): [from: number, t
 
 /** English only, but for dates in digits. With no year, the same days of every year count. */
 export function periodIn(query: string, now = new Date()): Period | null {
-  const found = casual.parse(headOf(query, QUERY_CHARS), now).find(namesDays);
+  const head = headOf(query, QUERY_CHARS);
+  const found = /[a-z\d]/i.test(head) && casual.parse(head, now).find(namesDays);
   if (!found) return null;
   const [from, to] = spanOf(found, now);
   const count = Math.round((to - from) / DAY_MS) + 1 + SLACK_DAYS.before + SLACK_DAYS.after;

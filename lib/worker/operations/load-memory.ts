@@ -9,6 +9,8 @@ import { MEMORY_SOURCES } from '../memory-sources';
 
 const RECENT_TURNS = 2;
 const RECENT_CHARS_PER_MESSAGE = 1_000;
+/** For a longer message each source takes a while, so other turns pass in between. */
+const LONG_QUERY_CHARS = 2_000;
 
 export interface TurnMemory {
   history: PastTurn[];
@@ -27,7 +29,9 @@ function recentTextOf(history: PastTurn[]): string {
 export async function loadBlocks(storage: Storage, query: SourceQuery): Promise<MemoryBlock[]> {
   const blocks: MemoryBlock[] = [];
   for (const [order, { name, label, priority, followsMessage, supply }] of MEMORY_SOURCES.entries()) {
-    const supplied = query.sources.includes(name) && (await supply(storage, query));
+    if (!query.sources.includes(name)) continue;
+    if (query.query.length > LONG_QUERY_CHARS) await storage.breathe();
+    const supplied = await supply(storage, query);
     if (supplied) blocks.push({ source: name, order, label, priority, followsMessage, ...supplied });
   }
   return blocks;
