@@ -13,6 +13,8 @@ import { eventsTransfer } from './transfer-events';
 
 const TURNS_PER_STEP = 200;
 const EVENTS_PER_STEP = 500;
+/** One user's events lie among everyone else's, so each of them rewrites pages of its own. */
+const ERASED_PER_STEP = 100;
 
 /** Returns how many went in this step. */
 async function eraseSome(erasure: Erasure, tx: Db, memory: MemoryRef, subject: Subject): Promise<number> {
@@ -20,7 +22,7 @@ async function eraseSome(erasure: Erasure, tx: Db, memory: MemoryRef, subject: S
     .selectFrom(eventsTable(memory))
     .select(['seq', 'run_id', 'session_id', bytesOf('content')])
     .where((eb) => eb.and({ agent_id: memory.agentId, ...columnsOf(subject) }))
-    .limit(EVENTS_PER_STEP)
+    .limit(ERASED_PER_STEP)
     .execute();
   const rows = oneStepOf(found);
   if (rows.length === 0) return 0;

@@ -26,6 +26,10 @@ describe('secrets', () => {
     assert.equal(maskSecrets('mqtt://pi:hunter2@broker/x'), 'mqtt://pi:[redacted]@broker/x');
   });
 
+  it('are masked amid a script without spaces, and when they are in one', () => {
+    assert.equal(maskSecrets(`密钥sk-${filler(24)}和 x://用户:密码@h`), '密钥[redacted]和 x://用户:[redacted]@h');
+  });
+
   it('are not seen in ordinary facts', () => {
     const facts = { token_budget: 500, favourite_key: 'C minor', has_password: true, note: `task-${filler(30)}` };
     for (const [key, value] of Object.entries(facts)) assert.equal(findCredential(key, value), undefined);
