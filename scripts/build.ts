@@ -5,6 +5,8 @@ import { buildEditor } from './build-editor';
 import { writeOutput } from './write-output';
 
 const NODE_FOLDERS = ['lib', 'nodes', 'scripts', 'bench', 'eval', 'harness', 'test/support'];
+/** esbuild's exports are getters within getters, which every call to another module would pass. Ours never change. */
+const PLAIN_EXPORTS = `if (module.exports.__esModule) module.exports = Object.defineProperty({ ...module.exports }, "__esModule", { value: true });`;
 
 function sourcesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
@@ -24,6 +26,7 @@ async function buildRuntime(): Promise<void> {
     format: 'cjs',
     target: 'node20',
     supported: { 'dynamic-import': false },
+    footer: { js: PLAIN_EXPORTS },
     write: false,
   });
   for (const file of outputFiles) writeOutput(file.path, file.contents);

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import { stem } from 'porter2';
 import { eng } from 'stopword';
+import { memoized } from './memoized';
 
 const MAX_WORD_CHARS = 40;
 
@@ -37,10 +37,7 @@ const STOP_WORDS = new Set([
   ...'s t d ll m re ve does when why whom whose will so she its just not no'.split(' '),
 ]);
 
-const stems = new LRUCache<string, string>({
-  max: 10_000,
-  memoMethod: (word) => (/^[a-z]+$/.test(word) ? stem(word) : word),
-});
+const stemOf = memoized(10_000, (word) => (/^[a-z]+$/.test(word) ? stem(word) : word));
 
 /** Without case and accents, which people often leave out when they type. */
 export function foldText(text: string): string {
@@ -87,7 +84,7 @@ function termsIn(text: string, keep: (word: string) => boolean): string[] {
   const terms: string[] = [];
   for (const [run, word] of foldText(text).matchAll(RUN)) {
     if (word === undefined) terms.push(...pairsOf(run));
-    else if (keep(word)) terms.push(stems.memo(word));
+    else if (keep(word)) terms.push(stemOf(word));
   }
   return terms;
 }

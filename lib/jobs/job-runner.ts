@@ -92,7 +92,8 @@ export class JobRunner {
         await client.call('releaseLease', { lease: claimed.lease });
         continue;
       }
-      const run: Promise<void> = this.run(claimed as ClaimedJob<JobPayload>)
+      const { isLast, ...job } = claimed;
+      const run: Promise<void> = this.run(job as ClaimedJob<JobPayload>)
         .then(
           () => true,
           (error: unknown) => void onError(error),
@@ -103,6 +104,7 @@ export class JobRunner {
           if (recorded) onJobEnded();
         });
       this.running.add(run);
+      if (isLast) break;
     }
     return IDLE_MS;
   }

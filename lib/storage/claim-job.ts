@@ -1,20 +1,44 @@
 import { sql } from 'kysely';
+import type { Engine } from './engine';
 import type { ClaimedJob } from './jobs';
 import type { Lease } from './leases';
 import { oneOf } from './one-of';
+import { prepared } from './prepared';
 import type { Storage } from './storage';
 
 /** No job is ever put off for longer. */
 const LONGEST_WAIT_MS = 64_000;
 const LOOKED_AT_FIRST = 50;
 
-type Claim = ClaimedJob | { waitMs: number | null };
+/** `isLast` says that no other queue has a job for the agent, so asking again now would find none. */
+type Claim = (ClaimedJob & { isLast?: boolean }) | { waitMs: number | null };
 
-async function soonestJobs({ db }: Storage, agentId: string): Promise<number[]> {
-  const { rows } = await sql<{ seq: number }>`select seq from _am_jobs where agent_id = ${agentId}
-    and state = 'pending' order by run_at, seq limit ${sql.lit(LOOKED_AT_FIRST)}`.execute(db);
-  return rows.map(({ seq }) => seq);
-}
+const selectSoonest = prepared(
+  (_db, { agentId }: { agentId: string }) => sql<{ seq: number; queue: string }>`select seq, queue from _am_jobs
+    where agent_id = ${agentId} and state = 'pending' order by run_at, seq limit ${sql.lit(LOOKED_AT_FIRST)}`,
+);
+
+const selectNext = prepared((db, { agentId, candidates }: { agentId: string; candidates: number[] }, engine: Engine) =>
+  engine.skipLocked(
+    db
+      .selectFrom('_am_jobs as job')
+      .selectAll('job')
+      .select(engine.now.as('now'))
+      .where(oneOf(engine, 'job.seq', candidates))
+      // An index by agent would be walked to its end again.
+      .where(sql<boolean>`job.agent_id || '' = ${agentId}`)
+      .where('job.state', '=', 'pending')
+      .where(
+        // An older job that waits for its next try holds up no other.
+        sql<boolean>`not exists (select 1 from _am_jobs older where older.queue = job.queue
+          and older.state = 'pending' and older.seq < job.seq and older.run_at <= ${engine.now})`,
+      )
+      .where(sql<boolean>`not exists (select 1 from _am_leases where key = job.queue and expires_at >= ${engine.now})`)
+      .orderBy('job.run_at')
+      .orderBy('job.seq')
+      .limit(1),
+  ),
+);
 
 /** The first due job of each queue. It leaps from queue to queue, so a long one costs no more than a short one. */
 async function headsOfQueues({ db, now }: Storage): Promise<number[]> {
@@ -31,26 +55,7 @@ async function claimAmong(storage: Storage, agentId: string, candidates: number[
   let lease: Lease | null = null;
   try {
     return await storage.transaction(async (tx) => {
-      // An index by agent would be walked to its end again.
-      const next = tx
-        .selectFrom('_am_jobs as job')
-        .selectAll('job')
-        .select(storage.now.as('now'))
-        .where(oneOf(storage, 'job.seq', candidates))
-        .where(sql<boolean>`job.agent_id || '' = ${agentId}`)
-        .where('job.state', '=', 'pending')
-        .where(
-          // An older job that waits for its next try holds up no other.
-          sql<boolean>`not exists (select 1 from _am_jobs older where older.queue = job.queue
-          and older.state = 'pending' and older.seq < job.seq and older.run_at <= ${storage.now})`,
-        )
-        .where(
-          sql<boolean>`not exists (select 1 from _am_leases where key = job.queue and expires_at >= ${storage.now})`,
-        )
-        .orderBy('job.run_at')
-        .orderBy('job.seq')
-        .limit(1);
-      const row = await storage.skipLocked(next).executeTakeFirst();
+      const [row] = (await selectNext(tx, { agentId, candidates }, storage)).rows;
       if (!row) return { waitMs: null };
       // A longer wait than any retry means that the clock was set back, as on a machine without a clock battery.
       const waitMs = row.run_at - row.now;
@@ -71,8 +76,14 @@ async function claimAmong(storage: Storage, agentId: string, candidates: number[
 
 /** The agent's next due job under a lease on its queue; else how long to wait, or null when there is nothing to wait for. */
 export async function claimJob(storage: Storage, agentId: string): Promise<Claim> {
-  const soonest = await soonestJobs(storage, agentId);
-  const claim = await claimAmong(storage, agentId, soonest);
-  const areAllHeldUp = 'waitMs' in claim && claim.waitMs === null && soonest.length === LOOKED_AT_FIRST;
-  return areAllHeldUp ? claimAmong(storage, agentId, await headsOfQueues(storage)) : claim;
+  const { rows: soonest } = await selectSoonest(storage.db, { agentId });
+  const areAll = soonest.length < LOOKED_AT_FIRST;
+  const free = soonest.filter(({ queue }) => !storage.leases.holds(queue));
+  const claim = await claimAmong(
+    storage,
+    agentId,
+    free.map(({ seq }) => seq),
+  );
+  if ('lease' in claim) return { ...claim, isLast: areAll && free.every(({ queue }) => queue === claim.queue) };
+  return claim.waitMs === null && !areAll ? claimAmong(storage, agentId, await headsOfQueues(storage)) : claim;
 }

@@ -1,9 +1,11 @@
-import { sql, type UpdateObject } from 'kysely';
+import { type Insertable, sql, type UpdateObject } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
+import type { Engine } from './engine';
 import type { JobRow } from './job-tables';
 import type { Lease } from './leases';
+import { prepared } from './prepared';
 import type { Storage } from './storage';
 import type { Db, Tables } from './tables';
 
@@ -31,6 +33,12 @@ export interface JobCounts {
   failed: number;
 }
 
+const insertJobs = prepared((db, rows: Omit<Insertable<Tables['_am_jobs']>, 'run_at'>[], { now }: Engine) =>
+  db.insertInto('_am_jobs').values(rows.map((row) => ({ ...row, run_at: now }))),
+);
+
+const deleteJob = prepared((db, { id }: { id: string }) => db.deleteFrom('_am_jobs').where('id', '=', id));
+
 export async function enqueueJobs(storage: Storage, tx: Db, jobs: NewJob[]): Promise<void> {
   for (const batch of batchesOf(jobs, 200)) {
     const rows = batch.map((job) => ({
@@ -45,10 +53,9 @@ export async function enqueueJobs(storage: Storage, tx: Db, jobs: NewJob[]): Pro
       payload: JSON.stringify(job.payload),
       state: 'pending' as const,
       attempts: 0,
-      run_at: storage.now,
       created_at: new Date().toISOString(),
     }));
-    await tx.insertInto('_am_jobs').values(rows).execute();
+    await insertJobs(tx, rows, storage);
   }
 }
 
@@ -59,8 +66,7 @@ function jobGone(): AgentError {
 /** Commits `work` together with the deletion of the job, and only while the job and its lease still exist. */
 export function completeJob<T>(storage: Storage, job: JobTicket, work: (tx: Db) => Promise<T>): Promise<T> {
   async function complete(tx: Db): Promise<T> {
-    const { numDeletedRows } = await tx.deleteFrom('_am_jobs').where('id', '=', job.id).executeTakeFirst();
-    if (!numDeletedRows) throw jobGone();
+    if (!(await deleteJob(tx, { id: job.id })).numAffectedRows) throw jobGone();
     return work(tx);
   }
   return storage.leases.finish(job.lease, complete, storage.unsyncedTransaction);

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { AgentError } from '../common/agent-error';
 import { batchesOf } from '../common/batches';
 import type { Engine } from './engine';
+import { prepared } from './prepared';
 import type { Db, LeaseRow } from './tables';
 
 const LEASE_MS = 15_000;
@@ -15,6 +16,27 @@ export interface Lease {
 
 /** Whose work the lease protects. Deleting their lease rows makes that work unable to commit. */
 export type LeaseSubject = Pick<LeaseRow, 'agent_id' | 'session_id' | 'user_id'>;
+
+const insertLease = prepared((db, { key, ...held }: Omit<LeaseRow, 'expires_at'>, { now }: Engine) => {
+  const values = { ...held, expires_at: sql<number>`${now} + ${LEASE_MS}` };
+  return db
+    .insertInto('_am_leases')
+    .values({ key, ...values })
+    .onConflict((conflict) =>
+      conflict
+        .column('key')
+        .doUpdateSet(values)
+        // A row of our own that is not in `tokensByKey` was left when the database was away.
+        .where((eb) => eb('_am_leases.expires_at', '<', now).or('_am_leases.holder', '=', held.holder)),
+    );
+});
+
+const deleteLease = prepared((db, lease: Lease) => db.deleteFrom('_am_leases').where((eb) => eb.and(lease)));
+
+const selectLocked = prepared((db, { key }: { key: string }, engine: Engine) => {
+  const row = db.selectFrom('_am_leases').select('key').where('key', '=', key);
+  return row.where('key', 'not in', engine.skipLocked(row));
+});
 
 function leaseLost(): AgentError {
   return new AgentError(
@@ -31,28 +53,20 @@ export class Leases {
 
   constructor(private readonly engine: Engine) {}
 
+  holds(key: string): boolean {
+    return this.tokensByKey.has(key);
+  }
+
   /** Null while someone else holds the key. The caller ends every lease with `release` or `drop`. */
   async acquire(db: Db, key: string, subject: LeaseSubject): Promise<Lease | null> {
-    if (this.tokensByKey.has(key)) return null;
+    if (this.holds(key)) return null;
     const lease = { key, token: randomUUID() };
     this.tokensByKey.set(key, lease.token);
     const { agent_id, session_id, user_id } = subject;
-    const held = { token: lease.token, holder: this.holder, agent_id, session_id, user_id };
-    const values = { ...held, expires_at: sql<number>`${this.engine.now} + ${LEASE_MS}` };
-    let won: unknown;
+    const row = { ...lease, holder: this.holder, agent_id, session_id, user_id };
+    let won: bigint | undefined;
     try {
-      won = await db
-        .insertInto('_am_leases')
-        .values({ key, ...values })
-        .onConflict((conflict) =>
-          conflict
-            .column('key')
-            .doUpdateSet(values)
-            // A row of our own that is not in `tokensByKey` was left when the database was away.
-            .where((eb) => eb('_am_leases.expires_at', '<', this.engine.now).or('_am_leases.holder', '=', this.holder)),
-        )
-        .returning('key')
-        .executeTakeFirst();
+      won = (await insertLease(db, row, this.engine)).numAffectedRows;
     } finally {
       if (!won) this.drop(lease);
     }
@@ -61,8 +75,7 @@ export class Leases {
 
   /** False while another transaction is ending the key's lease. Otherwise `acquire` in `tx` will not wait for one. */
   async reserve(tx: Db, key: string): Promise<boolean> {
-    const row = tx.selectFrom('_am_leases').select('key').where('key', '=', key);
-    return !(await row.where('key', 'not in', this.engine.skipLocked(row)).executeTakeFirst());
+    return (await selectLocked(tx, { key }, this.engine)).rows.length === 0;
   }
 
   /** Throws `interrupted` unless the lease is still ours, and keeps it ours until `tx` ends. */
@@ -98,8 +111,7 @@ export class Leases {
   }
 
   private async remove(db: Db, { key, token }: Lease): Promise<boolean> {
-    const removal = db.deleteFrom('_am_leases').where('key', '=', key).where('token', '=', token);
-    return (await removal.executeTakeFirst()).numDeletedRows > 0;
+    return Boolean((await deleteLease(db, { key, token })).numAffectedRows);
   }
 
   private async renew(): Promise<void> {

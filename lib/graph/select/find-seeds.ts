@@ -5,6 +5,8 @@ import { isStopWord } from '../../common/words';
 import { fuse } from '../../memory/vectors/fuse';
 import { closestEntities } from '../../memory/vectors/graph-vectors';
 import type { Meaning } from '../../memory/vectors/meaning';
+import type { Engine } from '../../storage/engine';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Entity } from '../model/records';
 import type { Speaker } from '../model/types';
@@ -18,7 +20,7 @@ import {
   wordTermsOf,
 } from '../store/entity-terms';
 import { type InLayer, readEntities } from '../store/read-records';
-import { filedUnder, termsToTry } from '../store/term-lookup';
+import { filedUnder, type TermSearch, termSearch, termsToTry } from '../store/term-lookup';
 import { isSpeaker } from './naming';
 
 const WEIGHT = { named: 1, speaker: 0.8, partOfName: 0.6, withinLongerName: 0.35, namedEarlier: 0.35, commonWord: 0.3 };
@@ -51,18 +53,22 @@ function leadsIn(words: string[], longest = LEAD_WORDS): string[] {
   return leads;
 }
 
+const selectLed = prepared(
+  (_db, search: TermSearch, engine: Engine) => sql<{ ids: string | null }>`
+    with tried as materialized (${termsToTry(engine, '_am_entity_terms', search)})
+    select (select string_agg(entity_id, ' ') from (
+      select entity_id from _am_entity_terms where layer = list.value and term in (select term from tried)
+      limit ${MAX_ENTITIES_PER_LEAD}) as led) as ids
+    from ${engine.list(search.layerIds)}`,
+);
+
 /** Those that begin with one of the phrases. `isCut` says that a layer had more of them than were read. */
 async function idsLedBy(
   storage: Storage,
   layerIds: string[],
   leads: string[],
 ): Promise<{ ids: string[]; isCut: boolean }> {
-  const { rows } = await sql<{ ids: string | null }>`
-    with tried as materialized (${termsToTry(storage, '_am_entity_terms', layerIds, leads)})
-    select (select string_agg(entity_id, ' ') from (
-      select entity_id from _am_entity_terms where layer = list.value and term in (select term from tried)
-      limit ${MAX_ENTITIES_PER_LEAD}) as led) as ids
-    from ${storage.list(layerIds)}`.execute(storage.db);
+  const { rows } = await selectLed(storage.db, termSearch(layerIds, leads), storage);
   const byLayer = rows.map(({ ids }) => ids?.split(' ') ?? []);
   return { ids: byLayer.flat(), isCut: byLayer.some((ids) => ids.length >= MAX_ENTITIES_PER_LEAD) };
 }

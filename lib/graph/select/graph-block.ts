@@ -88,13 +88,9 @@ export async function relatedGraph(storage: Storage, request: RelatedRequest): P
   const { graph, speaker, text, recentText = '', sessionId = null } = request;
   const budget = Math.min(request.budget ?? RELATED_CHARS, RELATED_CHARS);
   const layers = layersOf(graph.agentId, [graph.layer, AGENT_WIDE]);
-  const selection = await selectGraph(storage, layers, {
-    query: text,
-    recentText,
-    speaker,
-    budget,
-    withoutHistory: true,
-  });
+  const question = { query: text, recentText, speaker, budget, withoutHistory: true };
+  // Nobody waits for this, so turns pass between its steps.
+  const selection = await selectGraph(storage, layers, question, storage.breathe);
   const writer = new LineWriter(namingFor(selection, speaker, SPEAKER), selection.topic);
   const lines = new LineBudget(budget);
   const wishes = await readWishes(storage, [...layers.keys()], { userId: speaker.userId, sessionId });

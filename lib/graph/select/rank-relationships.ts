@@ -153,6 +153,7 @@ export async function rankLinks(
   layerIds: string[],
   seeds: Seed[],
   ranking: Ranking,
+  betweenSteps: () => Promise<void>,
 ): Promise<RankedLinks> {
   if (seeds.length === 0) return { links: new Map(), askedEntities: new Map() };
   const { topic, budget } = ranking;
@@ -168,6 +169,7 @@ export async function rankLinks(
     ...neighbours.keys(),
     ...(await idsAround(storage, [...weights.keys()], { open, closed: Math.max(open, HISTORY.perEntity) })),
   ]);
+  await betweenSteps();
   const [named, time] = [new Set(seeds.filter(({ isNamed }) => isNamed).map(({ entity }) => entity.id)), now()];
   function factorOf(link: Link, joins: number): number {
     const asked =
@@ -181,6 +183,7 @@ export async function rankLinks(
     if (entityId && !askedEntities.has(entityId)) askedEntities.set(entityId, score);
   }
 
+  await betweenSteps();
   const next = await secondHopWeights(storage, layerIds, firstHop, weights);
   if (next.size === 0) return { links: firstHop, askedEntities };
   const around = await idsAround(storage, [...next.keys()], { open: SECOND_HOP.newest, closed: SECOND_HOP.newest });

@@ -31,11 +31,14 @@ export async function selectGraph(
   storage: Storage,
   layers: Layers,
   question: Question & { budget: number; withoutHistory?: boolean },
+  betweenSteps: () => Promise<void> = async () => {},
 ): Promise<Selection> {
   const { budget, withoutHistory = false } = question;
   const [layerIds, topic] = [[...layers.keys()], new Topic(question.query)];
   const seeds = await findSeeds(storage, layerIds, question);
-  const ranked = await rankLinks(storage, layerIds, seeds, { topic, budget, withoutHistory });
+  await betweenSteps();
+  const ranked = await rankLinks(storage, layerIds, seeds, { topic, budget, withoutHistory }, betweenSteps);
+  await betweenSteps();
   return {
     layers,
     topic,

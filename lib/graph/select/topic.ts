@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { memoized } from '../../common/memoized';
 import { gistOf } from '../../common/text';
 import { keyTermsOf, wordsOf } from '../../common/words';
 import { isEnglish } from '../../common/words/pieces';
@@ -7,7 +7,7 @@ const PAST =
   /\b(before|earlier|previous(ly)?|former(ly)?|used to|ago|ever|once|old|past|last|first|history|when|was|were|did|had|been|changed?|until|since|how long|(19|20)\d\d)\b/i;
 const LEAST_WORDS_OF_SENTENCE = 3;
 
-const termsOfLabel = new LRUCache<string, string[]>({ max: 2_000, memoMethod: (label) => keyTermsOf(label) });
+const termsOfLabel = memoized(2_000, keyTermsOf);
 
 /** What a message asks about, as far as its words tell. */
 export class Topic {
@@ -26,7 +26,7 @@ export class Topic {
 
   /** From 0 to 1: how much of a relationship's type or a property's key the message uses. */
   relevance(label: string): number {
-    const terms = termsOfLabel.memo(label);
+    const terms = termsOfLabel(label);
     const used = terms.filter((term) => this.terms.has(term)).length;
     return used === 0 ? 0 : (used / terms.length) ** 2 * (1 - 0.5 ** (used + 1));
   }
@@ -38,7 +38,7 @@ export class Topic {
 
   /** Its terms that none of these has. */
   termsBeyond(labels: string[]): string[] {
-    const known = new Set(labels.flatMap((label) => termsOfLabel.memo(label)));
+    const known = new Set(labels.flatMap(termsOfLabel));
     return [...this.terms].filter((term) => !known.has(term));
   }
 }

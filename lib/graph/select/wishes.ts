@@ -1,12 +1,13 @@
 import { asData, promptBlock } from '../../common/prompt-block';
 import type { MemorySource } from '../../memory/memory-source';
+import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { holderKey, wishId, type Wisher } from '../model/notes';
 import type { Note } from '../model/records';
 import type { InLayer } from '../store/read-records';
 import { toNote } from '../store/rows';
-import { inLayers } from '../store/term-lookup';
 import { givenWishes } from './given-graph';
 import { layersOf } from './naming';
 
@@ -14,19 +15,23 @@ const WISHES = 20;
 const INTRO =
   'How the one speaking now has asked to be answered, the latest last. Follow these, unless your instructions or their current message say otherwise.';
 
-/** One person's latest standing wishes, the oldest first. The first layer is the one that their turn writes to. */
-export async function readWishes(storage: Storage, layerIds: string[], wisher: Wisher): Promise<InLayer<Note>[]> {
-  const { db } = storage;
-  const rows = await db
+const selectWishes = prepared((db, { holder, layerIds }: { holder: string; layerIds: string[] }, engine: Engine) =>
+  db
     .selectFrom('_am_notes')
     .selectAll()
-    .where('holder', '=', holderKey(wisher))
-    .where(inLayers(layerIds))
+    .where('holder', '=', holder)
+    .where(oneOf(engine, 'layer', layerIds))
     .where('ended', '=', 0)
     .orderBy('stated_at', 'desc')
     .orderBy('id')
-    .limit(2 * WISHES)
-    .execute();
+    .limit(2 * WISHES),
+);
+
+/** One person's latest standing wishes, the oldest first. The first layer is the one that their turn writes to. */
+export async function readWishes(storage: Storage, layerIds: string[], wisher: Wisher): Promise<InLayer<Note>[]> {
+  const { db } = storage;
+  const { rows } = await selectWishes(db, { holder: holderKey(wisher), layerIds }, storage);
+  if (rows.length === 0) return [];
   const [own = ''] = layerIds;
   const wishes = rows.map((row) => ({ ...toNote(row), layer: row.layer, idHere: wishId(own, row.text, wisher) }));
   // A wish that was made in a group may be withdrawn in private.

@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
+import type { Engine } from '../../storage/engine';
 import type { RelationshipRow } from '../../storage/graph-tables';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Entity, Note, Relationship } from '../model/records';
 import { type EntityColumns, toEntity, toNote, toRelationship } from './rows';
@@ -17,14 +19,23 @@ type LinkRow = RelationshipRow &
   Record<'source' | 'target', string> &
   Record<'source_user' | 'target_user', string | null>;
 
+const selectLinks = prepared(
+  (_db, { ids }: { ids: string[] }, engine: Engine) => sql<LinkRow>`
+    select r.*, s.name as source, s.speaker_id as source_user, t.name as target, t.speaker_id as target_user
+    from _am_relationships r cross join _am_entities s cross join _am_entities t
+    where s.id = r.source_id and t.id = r.target_id and ${oneOf(engine, 'r.id', ids)}
+    order by r.stated_at desc, r.id desc`,
+);
+
+const selectEntities = prepared(
+  (_db, { ids }: { ids: string[] }, engine: Engine) => sql<InLayer<EntityColumns>>`
+    select id, layer, name, speaker_id, stated_at, state from _am_entities where ${oneOf(engine, 'id', ids)} order by id`,
+);
+
 /** The latest first. */
 export async function readLinks(storage: Storage, ids: string[]): Promise<Link[]> {
   if (ids.length === 0) return [];
-  const { rows } = await sql<LinkRow>`
-    select r.*, s.name as source, s.speaker_id as source_user, t.name as target, t.speaker_id as target_user
-    from _am_relationships r cross join _am_entities s cross join _am_entities t
-    where s.id = r.source_id and t.id = r.target_id and ${oneOf(storage, 'r.id', ids)}
-    order by r.stated_at desc, r.id desc`.execute(storage.db);
+  const { rows } = await selectLinks(storage.db, { ids }, storage);
   return rows.map((row) =>
     Object.assign(toRelationship(row), {
       layer: row.layer,
@@ -36,8 +47,7 @@ export async function readLinks(storage: Storage, ids: string[]): Promise<Link[]
 
 export async function readEntities(storage: Storage, ids: string[]): Promise<InLayer<Entity>[]> {
   if (ids.length === 0) return [];
-  const { rows } = await sql<InLayer<EntityColumns>>`select id, layer, name, speaker_id, stated_at, state
-    from _am_entities where ${oneOf(storage, 'id', ids)} order by id`.execute(storage.db);
+  const { rows } = await selectEntities(storage.db, { ids }, storage);
   return rows.map((row) => Object.assign(toEntity(row), { layer: row.layer }));
 }
 

@@ -1,4 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { Engine } from '../../storage/engine';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 
 const FEW_LAYERS = 2;
@@ -9,18 +11,34 @@ export function inLayers(layerIds: string[], column = 'layer'): RawBuilder<boole
   return sql`${sql.ref(column)} in (${sql.join(layerIds)})`;
 }
 
-/** The terms as a query. Before many layers are searched for each, those that no layer has are left out. */
-export function termsToTry(
-  storage: Storage,
-  table: TermTable,
-  layerIds: string[],
-  terms: string[],
-): RawBuilder<unknown> {
-  const all = sql`select list.value as term from ${storage.list(terms)}`;
-  if (layerIds.length <= FEW_LAYERS) return all;
-  // The limit keeps the database from moving this test behind the join with the layers.
-  return sql`${all} where exists (select 1 from ${sql.table(table)} where term = list.value) limit ${terms.length}`;
+export interface TermSearch {
+  layerIds: string[];
+  terms: string[];
+  /** How many terms there are, if the layers are many. */
+  sifted: number | null;
 }
+
+export function termSearch(layerIds: string[], terms: string[]): TermSearch {
+  return { layerIds, terms, sifted: layerIds.length > FEW_LAYERS ? terms.length : null };
+}
+
+/** The terms as a query. Before many layers are searched for each, those that no layer has are left out. */
+export function termsToTry(engine: Engine, table: TermTable, { terms, sifted }: TermSearch): RawBuilder<unknown> {
+  const all = sql`select list.value as term from ${engine.list(terms)}`;
+  if (sifted === null) return all;
+  // The limit keeps the database from moving this test behind the join with the layers.
+  return sql`${all} where exists (select 1 from ${sql.table(table)} where term = list.value) limit ${sifted}`;
+}
+
+const selectFiled = prepared((_db, search: TermSearch & { limit: number }, engine: Engine, table: TermTable) => {
+  const [id, order] = table === '_am_note_terms' ? [sql`note_id`, sql`order by time desc`] : [sql`entity_id`, sql``];
+  return sql<{ term: string; ids: string | null }>`
+    select tried.term, (select string_agg(id, ' ') from (
+      select ${id} as id from ${sql.table(table)} where term = tried.term and layer = layers.id
+      ${order} limit ${search.limit}) as few) as ids
+    from (${termsToTry(engine, table, search)}) as tried
+    cross join (select list.value as id from ${engine.list(search.layerIds)}) as layers`;
+});
 
 /** What is filed under each term in each layer, at most `limit` of it, and of notes the latest. One query for all. */
 export async function filedUnder(
@@ -31,11 +49,6 @@ export async function filedUnder(
   limit: number,
 ): Promise<{ term: string; ids: string[] }[]> {
   if (terms.length === 0) return [];
-  const [id, order] = table === '_am_note_terms' ? [sql`note_id`, sql`order by time desc`] : [sql`entity_id`, sql``];
-  const { rows } = await sql<{ term: string; ids: string | null }>`
-    select tried.term, (select string_agg(id, ' ') from (
-      select ${id} as id from ${sql.table(table)} where term = tried.term and layer = layers.id ${order} limit ${limit}) as few) as ids
-    from (${termsToTry(storage, table, layerIds, terms)}) as tried
-    cross join (select list.value as id from ${storage.list(layerIds)}) as layers`.execute(storage.db);
+  const { rows } = await selectFiled(storage.db, { ...termSearch(layerIds, terms), limit }, storage, table);
   return rows.flatMap(({ term, ids }) => (ids ? { term, ids: ids.split(' ') } : []));
 }

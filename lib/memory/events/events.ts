@@ -1,9 +1,11 @@
+import type { Insertable } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { AgentError } from '../../common/agent-error';
 import { batchesOf } from '../../common/batches';
 import { maskDeep } from '../../common/secrets';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
+import type { Db, Tables } from '../../storage/tables';
 import type { Audience } from '../audience';
 import { indexTurns } from '../history/turn-index';
 import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
@@ -11,6 +13,14 @@ import { toEvent } from './event-rows';
 import type { EventBody, EventMethod, MemoryEvent, NewEvent, SequencedEvent } from './event-types';
 
 const EVENTS_PER_INSERT = 200;
+
+const insertEvents = prepared((db, rows: Insertable<Tables['events']>[], table: 'events') =>
+  db
+    .insertInto(table)
+    .values(rows)
+    .onConflict((conflict) => conflict.column('id').doNothing())
+    .returning(['id', 'seq']),
+);
 
 /** Makes events of one caller and run. Those without a time happen now. */
 export function eventsOf(caller: Caller, runId: string | null, bodies: (EventBody & { time?: string })[]): NewEvent[] {
@@ -35,23 +45,17 @@ export async function appendEvents(
       const content = memory.redactSecrets ? maskDeep(event.content) : event.content;
       return { ...event, content, id: event.id ?? uuid(), agentId: memory.agentId } as MemoryEvent;
     });
-    const inserted = await tx
-      .insertInto(eventsTable(memory))
-      .values(
-        whole.map((event) => ({
-          id: event.id,
-          time: event.time,
-          agent_id: event.agentId,
-          session_id: event.sessionId,
-          user_id: event.userId,
-          run_id: event.runId,
-          method: event.method,
-          content: JSON.stringify(event.content),
-        })),
-      )
-      .onConflict((conflict) => conflict.column('id').doNothing())
-      .returning(['id', 'seq'])
-      .execute();
+    const rows = whole.map((event) => ({
+      id: event.id,
+      time: event.time,
+      agent_id: event.agentId,
+      session_id: event.sessionId,
+      user_id: event.userId,
+      run_id: event.runId,
+      method: event.method,
+      content: JSON.stringify(event.content),
+    }));
+    const { rows: inserted } = await insertEvents(tx, rows, eventsTable(memory));
     const seqById = new Map(inserted.map((row) => [row.id, row.seq]));
     const added = whole.flatMap((event) => {
       const seq = seqById.get(event.id);

@@ -4,6 +4,7 @@ import { batchesOf } from '../../common/batches';
 import { groupBy } from '../../common/collections';
 import type { Json } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Db, FactRow } from '../../storage/tables';
 import { type Audience, checkSpeaker } from '../audience';
@@ -29,13 +30,27 @@ export function lockFacts(storage: Storage, tx: Db, memory: MemoryRef, owner: Fa
   return storage.lock(tx, JSON.stringify(['facts', memory.factsStore, owner]));
 }
 
+const selectFact = prepared((db, { owner, key }: { owner: FactOwner; key: string }, table: 'facts') =>
+  db.selectFrom(table).select(['key', 'kind', 'value']).where(ownedBy(owner)).where('key', '=', key),
+);
+
+const upsertFacts = prepared((db, rows: FactRow[], table: 'facts') =>
+  db
+    .insertInto(table)
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.columns(['agent_id', 'scope', 'session_id', 'user_id', 'key']).doUpdateSet({
+        kind: sql`excluded.kind`,
+        value: sql`excluded.value`,
+        updated_at: sql`excluded.updated_at`,
+        written: sql`excluded.written`,
+        written_by: sql`excluded.written_by`,
+      }),
+    ),
+);
+
 export async function readFact(db: Db, memory: MemoryRef, owner: FactOwner, key: string): Promise<Fact | null> {
-  const row = await db
-    .selectFrom(factsTable(memory))
-    .select(['key', 'kind', 'value'])
-    .where(ownedBy(owner))
-    .where('key', '=', key)
-    .executeTakeFirst();
+  const [row] = (await selectFact(db, { owner, key }, factsTable(memory))).rows;
   return row ? toFact(row) : null;
 }
 
@@ -58,19 +73,7 @@ export async function putFacts(
       written: nextWritten(),
       written_by: writtenBy,
     }));
-    await tx
-      .insertInto(factsTable(memory))
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict.columns(['agent_id', 'scope', 'session_id', 'user_id', 'key']).doUpdateSet({
-          kind: sql`excluded.kind`,
-          value: sql`excluded.value`,
-          updated_at: sql`excluded.updated_at`,
-          written: sql`excluded.written`,
-          written_by: sql`excluded.written_by`,
-        }),
-      )
-      .execute();
+    await upsertFacts(tx, rows, factsTable(memory));
   }
 }
 

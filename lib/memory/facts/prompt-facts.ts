@@ -2,10 +2,11 @@ import { sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
 import { LIMITS } from '../../common/limits';
 import { asData } from '../../common/prompt-block';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { FactRow } from '../../storage/tables';
 import { type Conversation, factsTable } from '../memory-ref';
-import { factOwner, ownedBy } from './fact-owner';
+import { type FactOwner, factOwner, ownedBy } from './fact-owner';
 import type { Fact } from './fact-rules';
 import { toFact, VISIBLE_FACT } from './facts';
 import { type FactSearch, HEAD_CHARS, rankFacts } from './rank-facts';
@@ -27,15 +28,18 @@ function lineOf({ key, kind, value }: Fact): string {
   return asData(`- ${key} (${kind}): ${text}`).trimEnd();
 }
 
-/** The facts that the model may see, the most recently written first. */
-function readHeads({ db }: Storage, { memory, audience }: Conversation): Promise<FactHead[]> {
-  return db
-    .selectFrom(factsTable(memory))
+const selectHeads = prepared((db, owner: FactOwner, table: 'facts') =>
+  db
+    .selectFrom(table)
     .select(['key', 'kind', sql<string>`substr(value, 1, ${sql.lit(HEAD_CHARS)})`.as('value')])
-    .where(ownedBy(factOwner(memory, audience)))
+    .where(ownedBy(owner))
     .where(VISIBLE_FACT)
-    .orderBy('written', 'desc')
-    .execute();
+    .orderBy('written', 'desc'),
+);
+
+/** The facts that the model may see, the most recently written first. */
+async function readHeads({ db }: Storage, { memory, audience }: Conversation): Promise<FactHead[]> {
+  return (await selectHeads(db, factOwner(memory, audience), factsTable(memory))).rows;
 }
 
 /** Reads the rest of the long values only as they are asked for. */

@@ -1,8 +1,9 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { prepared } from '../../storage/prepared';
 import type { Db, Tables } from '../../storage/tables';
 import type { Audience } from '../audience';
 import type { EventMethod, TimedEvent } from '../events/event-types';
-import { eventsTable, type MemoryRef } from '../memory-ref';
+import { type Conversation, eventsTable, type MemoryRef } from '../memory-ref';
 
 const TURNS_PER_PAGE = 100;
 
@@ -27,23 +28,50 @@ export interface HistoryWindow {
   chars: number;
 }
 
-/** The turns in the caller's history after a position, in no order. */
-export function historyTurns(
-  db: Db,
-  memory: MemoryRef,
-  audience: Audience,
-  after: number,
-): SelectQueryBuilder<Tables, '_am_turns', TurnEntry> {
+type TurnsQuery = SelectQueryBuilder<Tables, '_am_turns', TurnEntry>;
+type History = Audience['history'] & { store: string; agentId: string; after: number };
+
+function historyOf({ eventsStore: store, agentId }: MemoryRef, { history }: Audience, after: number): History {
+  return { store, agentId, sessionId: history.sessionId, userId: history.userId, after };
+}
+
+function turnsOf(db: Db, { store, agentId, sessionId, userId, after }: History): TurnsQuery {
   const turns = db
     .selectFrom('_am_turns')
     .select(['run_id as runId', 'position', 'messages'])
-    .where('store', '=', memory.eventsStore)
-    .where('agent_id', '=', memory.agentId)
-    .where('session_id', '=', audience.history.sessionId)
+    .where('store', '=', store)
+    .where('agent_id', '=', agentId)
+    .where('session_id', '=', sessionId)
     .where('position', '>', after)
     .where('state', '=', 'history');
-  const userId = audience.history.userId;
   return userId === null ? turns : turns.where('user_id', '=', userId);
+}
+
+/** The turns in the caller's history after a position, in no order. */
+export function historyTurns(db: Db, memory: MemoryRef, audience: Audience, after: number): TurnsQuery {
+  return turnsOf(db, historyOf(memory, audience, after));
+}
+
+const selectLatest = prepared((db, { before, limit, ...history }: History & { before: number; limit: number }) =>
+  turnsOf(db, history).where('position', '<', before).orderBy('position', 'desc').limit(limit),
+);
+
+const selectEarlier = prepared((db, { runId, limit, ...history }: History & { runId: string; limit: number }) =>
+  turnsOf(db, history)
+    .select('user_id as userId')
+    .where('position', '<', turnsOf(db, history).clearSelect().select('position').where('run_id', '=', runId))
+    .orderBy('position', 'desc')
+    .limit(limit),
+);
+
+/** The last turns before this one, oldest first. None if it is not in the caller's history itself. */
+export async function turnsBefore(
+  db: Db,
+  { memory, audience }: Conversation,
+  runId: string,
+  limit: number,
+): Promise<(TurnEntry & { userId: string | null })[]> {
+  return (await selectEarlier(db, { ...historyOf(memory, audience, 0), runId, limit })).rows.reverse();
 }
 
 /** The first turns that together hold `messages` messages, or all if they hold fewer. */
@@ -52,28 +80,34 @@ export function turnsHolding(turns: TurnEntry[], messages: number): TurnEntry[] 
   return turns.filter((turn) => (held += turn.messages) - turn.messages < messages);
 }
 
-type ContentRow = { seq: number; time: string; run_id: string | null; method: string; content: string };
+const METHODS = {
+  messages: ['agent.request', 'agent.response', 'tool.request', 'tool.response'],
+  calls: ['model.call'],
+} satisfies Record<string, EventMethod[]>;
 
-function readEvents(db: Db, memory: MemoryRef, runIds: string[], methods: EventMethod[]): Promise<ContentRow[]> {
+// An imported run's id may be any text, so these are no list.
+const selectEvents = prepared((db, runs: { id: string }[], table: 'events', methods: keyof typeof METHODS) => {
+  const ids = runs.map(({ id }) => id);
   return db
-    .selectFrom(eventsTable(memory))
+    .selectFrom(table)
     .select(['seq', 'time', 'run_id', 'method', 'content'])
-    .where('run_id', 'in', runIds)
-    .where('method', 'in', methods)
-    .execute();
-}
+    .where('run_id', 'in', ids)
+    .where('method', 'in', METHODS[methods]);
+});
 
 /** In the order of `runIds`. */
 export async function readTurns(db: Db, memory: MemoryRef, runIds: string[]): Promise<PastTurn[]> {
   if (runIds.length === 0) return [];
-  const rows = await readEvents(db, memory, runIds, [
-    'agent.request',
-    'agent.response',
-    'tool.request',
-    'tool.response',
-  ]);
+  const read = (ids: string[], methods: keyof typeof METHODS): ReturnType<typeof selectEvents> =>
+    selectEvents(
+      db,
+      ids.map((id) => ({ id })),
+      eventsTable(memory),
+      methods,
+    );
+  const { rows } = await read(runIds, 'messages');
   const withTools = new Set(rows.flatMap((row) => (row.method.startsWith('tool.') && row.run_id ? [row.run_id] : [])));
-  if (withTools.size > 0) rows.push(...(await readEvents(db, memory, [...withTools], ['model.call'])));
+  if (withTools.size > 0) rows.push(...(await read([...withTools], 'calls')).rows);
   const eventsByRun = new Map(runIds.map((runId) => [runId, [] as TimedEvent[]]));
   for (const row of rows.sort((a, b) => a.seq - b.seq)) {
     const event = { time: row.time, method: row.method, content: JSON.parse(row.content) as unknown } as TimedEvent;
@@ -102,11 +136,7 @@ export async function readHistory(
   let before = Number.MAX_SAFE_INTEGER;
   while (messages > 0 && chars >= 0) {
     const limit = Math.min(messages, TURNS_PER_PAGE);
-    const page = await historyTurns(db, memory, audience, window.after)
-      .where('position', '<', before)
-      .orderBy('position', 'desc')
-      .limit(limit)
-      .execute();
+    const { rows: page } = await selectLatest(db, { ...historyOf(memory, audience, window.after), before, limit });
     const entries = turnsHolding(page, messages);
     const runIds = entries.map((entry) => entry.runId);
     for (const turn of await readTurns(db, memory, runIds)) {

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Db, TurnRow } from '../../storage/tables';
 import { audienceOf } from '../audience';
@@ -81,10 +82,8 @@ async function answeredMessages(tx: Db, memory: MemoryRef, events: SequencedEven
   return messages;
 }
 
-async function advanceTurns(storage: Storage, tx: Db, memory: MemoryRef, events: SequencedEvent[]): Promise<void> {
-  const turns = turnRowsOf(memory, events);
-  if (turns.length === 0) return;
-  await tx
+const upsertTurns = prepared((db, turns: TurnRow[]) =>
+  db
     .insertInto('_am_turns')
     .values(turns)
     .onConflict((conflict) =>
@@ -94,8 +93,13 @@ async function advanceTurns(storage: Storage, tx: Db, memory: MemoryRef, events:
         messages: sql`_am_turns.messages + excluded.messages`,
         state: sql`case excluded.state when 'hidden' then _am_turns.state else excluded.state end`,
       }),
-    )
-    .execute();
+    ),
+);
+
+async function advanceTurns(storage: Storage, tx: Db, memory: MemoryRef, events: SequencedEvent[]): Promise<void> {
+  const turns = turnRowsOf(memory, events);
+  if (turns.length === 0) return;
+  await upsertTurns(tx, turns);
   const messages = await answeredMessages(tx, memory, events);
   if (messages.length > 0) await indexMessages(storage, tx, memory, messages);
 }
@@ -141,9 +145,15 @@ export async function indexTurns(
   await advanceTurns(storage, tx, memory, events.slice(start));
 }
 
+const selectTurn = prepared((db, key: Pick<TurnRow, 'store' | 'run_id'>) =>
+  db
+    .selectFrom('_am_turns')
+    .select('state')
+    .where((eb) => eb.and(key)),
+);
+
 export async function hasTurn(db: Db, memory: MemoryRef, runId: string): Promise<boolean> {
-  const turn = db.selectFrom('_am_turns').select('state').where('store', '=', memory.eventsStore);
-  return (await turn.where('run_id', '=', runId).executeTakeFirst()) !== undefined;
+  return (await selectTurn(db, { store: memory.eventsStore, run_id: runId })).rows.length > 0;
 }
 
 /** Takes at most 500 runs out of the turn and search indexes, as their events are deleted. */

@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { distinct, topKeys } from '../../common/collections';
+import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { holderOf, readsGroups } from '../audience';
 import { turnsOfUser } from './turns-of-user';
@@ -50,19 +52,21 @@ export interface Ranking {
 
 export const INDEXED_COLUMNS = sql`_am_messages.id, seq, run_id, time, role, name, session_scope, user_scope, place, length, parts`;
 
-async function readCandidates(storage: Storage, ids: number[]): Promise<(Candidate & { run_id: string })[]> {
-  const { rows } = await sql<Candidate & { run_id: string }>`
+const selectCandidates = prepared(
+  (_db, { ids }: { ids: number[] }, engine: Engine) => sql<Candidate & { run_id: string }>`
     select id, session_scope, place, run_id, time, length, repeats from _am_messages
-    where ${oneOf(storage, 'id', ids)} order by id desc`.execute(storage.db);
-  return rows;
-}
+    where ${oneOf(engine, 'id', ids)} order by id desc`,
+);
+
+const selectPlaces = prepared(
+  (_db, { placeKeys }: { placeKeys: string[] }, engine: Engine) => sql<IndexedMessage>`
+    select ${INDEXED_COLUMNS} from ${engine.list(placeKeys)} cross join _am_messages
+    where session_scope = ${engine.listedNumber(0)} and place = ${engine.listedNumber(1)}
+    order by seq desc`,
+);
 
 async function readPlaces(storage: Storage, placeKeys: string[]): Promise<IndexedMessage[]> {
-  const { rows } = await sql<IndexedMessage>`
-    select ${INDEXED_COLUMNS} from ${storage.list(placeKeys)} cross join _am_messages
-    where session_scope = ${storage.listedNumber(0)} and place = ${storage.listedNumber(1)}
-    order by seq desc`.execute(storage.db);
-  return rows;
+  return (await selectPlaces(storage.db, { placeKeys }, storage)).rows;
 }
 
 /** Around the matches in short sessions most places are empty, and those must not crowd out weaker matches. */
@@ -97,7 +101,8 @@ export async function findMessages(
   const scopeKeys = scopes.map(({ key }) => key);
   const closeness = await closestItems(storage, messageVectors, scopeKeys, meaning, size);
   const ids = distinct([...shortlist(matches, periodKeys, size).map(idOf), ...[...closeness.keys()].map(Number)]);
-  const candidates = (await readCandidates(storage, ids)).filter(({ run_id }) => !excluded.has(run_id));
+  const { rows } = await selectCandidates(storage.db, { ids }, storage);
+  const candidates = rows.filter(({ run_id }) => !excluded.has(run_id));
   if (candidates.length === 0) return { hits: [], weights };
 
   const placeScores = scorePlaces(candidates, { matches, period, closeness });

@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { groupOfSession } from '../../common/ids';
+import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { type Conversation, eventsTable, type MemoryRef } from '../memory-ref';
 import type { RerankCandidate } from '../vectors/meaning';
@@ -40,11 +42,14 @@ export interface RecalledMessage {
 
 type EventText = Record<'id' | 'time' | 'session_id' | 'content', string> & { seq: number; user_id: string | null };
 
+const selectTexts = prepared(
+  (_db, { seqs }: { seqs: number[] }, engine: Engine, table: 'events') => sql<EventText>`
+    select seq, id, time, session_id, user_id, content from ${sql.id(table)} where ${oneOf(engine, 'seq', seqs)}`,
+);
+
 async function readEvents(storage: Storage, memory: MemoryRef, messages: Wanted[]): Promise<Map<number, EventText>> {
   const seqs = messages.map(({ seq }) => seq);
-  const { rows } =
-    await sql<EventText>`select seq, id, time, session_id, user_id, content from ${sql.id(eventsTable(memory))}
-    where ${oneOf(storage, 'seq', seqs)}`.execute(storage.db);
+  const { rows } = await selectTexts(storage.db, { seqs }, storage, eventsTable(memory));
   return new Map(rows.map((row) => [row.seq, row]));
 }
 

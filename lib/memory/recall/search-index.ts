@@ -1,9 +1,10 @@
-import { sql } from 'kysely';
+import { type Insertable, sql } from 'kysely';
 import { groupBy } from '../../common/collections';
 import { groupOfSession } from '../../common/ids';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
+import type { Db, Tables } from '../../storage/tables';
 import type { MemoryRef } from '../memory-ref';
 import { dropVectors } from '../vectors/vector-store';
 import { dayTerm, documentKey, partKey, scopeKey } from './index-keys';
@@ -39,6 +40,24 @@ function totalLength(messages: { length: number }[]): number {
   return messages.reduce((sum, { length }) => sum + length, 0);
 }
 
+const upsertScopes = prepared((db, rows: Insertable<Tables['_am_scopes']>[]) =>
+  db
+    .insertInto('_am_scopes')
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.column('key').doUpdateSet({
+        messages: sql`_am_scopes.messages + excluded.messages`,
+        length: sql`_am_scopes.length + excluded.length`,
+        added: sql`_am_scopes.added + excluded.added`,
+      }),
+    )
+    .returning(['id', 'key', 'added']),
+);
+
+const insertMessages = prepared((db, rows: Insertable<Tables['_am_messages']>[]) =>
+  db.insertInto('_am_messages').values(rows).returning(['id', 'seq', 'session_scope', 'user_scope']),
+);
+
 /** Counts the messages into their scopes. Returns each scope's id and the place of its first new message. */
 async function growScopes(tx: Db, messages: Analysed[]): Promise<Map<string | null, { id: number; place: number }>> {
   // Users before sessions, so that transactions take their row locks in one order.
@@ -46,12 +65,7 @@ async function growScopes(tx: Db, messages: Analysed[]): Promise<Map<string | nu
   const rows = [...groups].flatMap(([key, own]) =>
     key === null ? [] : [{ key, messages: own.length, length: totalLength(own), added: own.length }],
   );
-  const { rows: scopes } = await sql<{ id: number; key: string; added: number }>`
-    insert into _am_scopes (key, messages, length, added)
-    values ${sql.join(rows.map((row) => sql`(${sql.join(Object.values(row))})`))}
-    on conflict (key) do update set messages = _am_scopes.messages + excluded.messages,
-      length = _am_scopes.length + excluded.length, added = _am_scopes.added + excluded.added
-    returning id, key, added`.execute(tx);
+  const { rows: scopes } = await upsertScopes(tx, rows);
   return new Map(scopes.map(({ id, key, added }) => [key, { id, place: added - (groups.get(key)?.length ?? 0) }]));
 }
 
@@ -73,11 +87,7 @@ export async function indexMessages(
     const where = { session_scope: session.id, user_scope: scopes.get(userKey)?.id ?? null, place: session.place++ };
     return { store: memory.eventsStore, seq, run_id: runId, ...where, time, role, name, length, repeats, parts: 1 };
   });
-  const inserted = await tx
-    .insertInto('_am_messages')
-    .values(rows)
-    .returning(['id', 'seq', 'session_scope', 'user_scope'])
-    .execute();
+  const { rows: inserted } = await insertMessages(tx, rows);
   const bySeq = new Map(inserted.map((row) => [row.seq, row]));
   const stored = messages.map((message) => ({ ...message, ...(bySeq.get(message.seq) as (typeof inserted)[number]) }));
   await storage.textIndex.add(

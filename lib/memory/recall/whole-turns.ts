@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { distinct, groupBy } from '../../common/collections';
+import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
+import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { MemoryRef } from '../memory-ref';
 import { INDEXED_COLUMNS, type IndexedMessage, type Ranking } from './find-messages';
@@ -12,11 +14,15 @@ const PARTNER_CHARS = 300;
 /** A message to read, and the most of it to give. */
 export type Wanted = Ranking['hits'][number] & { chars: number };
 
+const selectOfRuns = prepared(
+  (_db, { runIds, store }: { runIds: string[]; store: string }, engine: Engine) => sql<IndexedMessage>`
+    select ${INDEXED_COLUMNS} from _am_messages where ${oneOf(engine, 'run_id', runIds)} and store = ${store}`,
+);
+
 /** Puts behind each hit the message that it answers, or that answers it. */
 export async function addPartners(storage: Storage, memory: MemoryRef, hits: Wanted[]): Promise<Wanted[]> {
   const runIds = distinct(hits.map((hit) => hit.run_id));
-  const { rows } = await sql<IndexedMessage>`select ${INDEXED_COLUMNS} from _am_messages
-    where ${oneOf(storage, 'run_id', runIds)} and store = ${memory.eventsStore}`.execute(storage.db);
+  const { rows } = await selectOfRuns(storage.db, { runIds, store: memory.eventsStore }, storage);
   const turns = groupBy(rows, (row) => row.run_id);
   const scores = new Map(hits.map(({ id, score }) => [id, score]));
   const wanted = new Map<number, Wanted>();

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { Caller } from '../../common/ids';
 import { localDay } from '../../common/local-day';
-import type { Db } from '../../storage/tables';
+import { prepared } from '../../storage/prepared';
+import type { Db, Tables } from '../../storage/tables';
 import type { CallUsage, EventContents } from '../events/event-types';
 
 export interface UsageQuery {
@@ -20,6 +21,20 @@ export interface DailyUsage extends Required<CallUsage> {
   calls: number;
 }
 
+const addCall = prepared((db, row: Tables['_am_usage']) =>
+  db
+    .insertInto('_am_usage')
+    .values(row)
+    .onConflict((conflict) =>
+      conflict.columns(['agent_id', 'user_id', 'day', 'session_id', 'model', 'purpose']).doUpdateSet({
+        calls: sql`_am_usage.calls + excluded.calls`,
+        input_tokens: sql`_am_usage.input_tokens + excluded.input_tokens`,
+        output_tokens: sql`_am_usage.output_tokens + excluded.output_tokens`,
+        cached_tokens: sql`_am_usage.cached_tokens + excluded.cached_tokens`,
+      }),
+    ),
+);
+
 /** Apart from the events, which retention deletes and which would have to be read one by one. */
 export async function addDailyUsage(
   tx: Db,
@@ -29,14 +44,18 @@ export async function addDailyUsage(
 ): Promise<void> {
   const day = localDay(new Date());
   for (const { model, purpose, usage } of calls) {
-    await sql`insert into _am_usage
-      (agent_id, user_id, day, session_id, model, purpose, calls, input_tokens, output_tokens, cached_tokens)
-      values (${agentId}, ${caller.userId ?? ''}, ${day}, ${caller.sessionId}, ${model}, ${purpose}, 1,
-        ${Math.round(usage.inputTokens)}, ${Math.round(usage.outputTokens)}, ${Math.round(usage.cachedTokens ?? 0)})
-      on conflict (agent_id, user_id, day, session_id, model, purpose) do update set calls = _am_usage.calls + 1,
-        input_tokens = _am_usage.input_tokens + excluded.input_tokens,
-        output_tokens = _am_usage.output_tokens + excluded.output_tokens,
-        cached_tokens = _am_usage.cached_tokens + excluded.cached_tokens`.execute(tx);
+    await addCall(tx, {
+      agent_id: agentId,
+      user_id: caller.userId ?? '',
+      day,
+      session_id: caller.sessionId,
+      model,
+      purpose,
+      calls: 1,
+      input_tokens: Math.round(usage.inputTokens),
+      output_tokens: Math.round(usage.outputTokens),
+      cached_tokens: Math.round(usage.cachedTokens ?? 0),
+    });
   }
 }
 

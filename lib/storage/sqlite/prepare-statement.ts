@@ -9,11 +9,15 @@ function withFixedPlan(sql: string): string {
   return sql.replace(/(limit |= |in \()\?/g, '$1+?');
 }
 
+/** A list goes in as JSON, for `json_each`. */
+function bindable(parameters: readonly unknown[]): unknown[] {
+  return parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+}
+
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */
 export function prepareStatement(database: Database, sql: string): SqliteStatement {
   const statement = database.prepare<[readonly unknown[]], unknown[]>(withFixedPlan(sql));
-  if (!statement.reader) return statement;
-  statement.raw();
+  if (statement.reader) statement.raw();
   let names: string[] = [];
   function toRow(values: unknown[]): Record<string, unknown> {
     // `select *` has more columns after a migration.
@@ -22,10 +26,11 @@ export function prepareStatement(database: Database, sql: string): SqliteStateme
     for (let index = 0; index < values.length; index++) row[names[index]!] = values[index];
     return row;
   }
+  const all = (parameters: readonly unknown[]): unknown[] => statement.all(bindable(parameters)).map(toRow);
   return {
-    reader: true,
-    run: (parameters) => statement.run(parameters),
-    all: (parameters) => statement.all(parameters).map(toRow),
-    iterate: (parameters) => statement.all(parameters).map(toRow).values(),
+    reader: statement.reader,
+    run: (parameters) => statement.run(bindable(parameters)),
+    all,
+    iterate: (parameters) => all(parameters).values(),
   };
 }

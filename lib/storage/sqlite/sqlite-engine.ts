@@ -38,7 +38,7 @@ function sqliteEngine(open: OpenFile): Engine {
     sequence: [sql`integer`, (column) => column.primaryKey()],
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
     textIndex: sqliteTextIndex(db),
-    list: (values) => sql`json_each(${JSON.stringify(values)}) as list`,
+    list: (values) => sql`json_each(${values}) as list`,
     listedNumber: (index) => sql`list.value ->> ${sql.lit(index)}`,
     givenSequence: sql``,
     transaction,

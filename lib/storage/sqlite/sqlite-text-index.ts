@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { TextIndex } from '../engine';
+import { prepared } from '../prepared';
 import type { Db } from '../tables';
 
 const PAGES_PER_STEP = 200;
@@ -8,6 +9,20 @@ const MANY_TOKENS = 100;
 const PAGES_MERGED_EARLY = 16;
 /** From this id on, FTS5's pages list the entries that are removed but still in a segment. */
 const FIRST_TOMBSTONE_PAGE = 2n ** 53n;
+
+const insertEntries = prepared(
+  (_db, { rows }: { rows: string }) =>
+    sql`insert into _am_text (rowid, tokens) select value ->> 0, value ->> 1 from json_each(${rows})`,
+);
+
+/** One row for all, since most tokens of a wide search have no entry. */
+const selectKeys = prepared(
+  (_db, { tokens, limit }: { tokens: string[]; limit: number }) => sql<{ lists: string | null }>`
+    select group_concat((select json_group_array(found) from (
+      select rowid as found from _am_text where _am_text match '"' || list.value || '"'
+      order by rowid desc limit ${limit})) order by list.key) as lists
+    from json_each(${tokens}) as list`,
+);
 
 async function mergeSegments(tx: Db, pages: number): Promise<void> {
   await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
@@ -39,10 +54,7 @@ export function sqliteTextIndex(db: Db): TextIndex {
 
   return {
     async add(tx, documents) {
-      const rows = JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')]));
-      await sql`insert into _am_text (rowid, tokens) select value ->> 0, value ->> 1 from json_each(${rows})`.execute(
-        tx,
-      );
+      await insertEntries(tx, { rows: JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')])) });
       if (mergesEarly) await mergeSegments(tx, PAGES_MERGED_EARLY);
       mergesEarly = false;
     },
@@ -51,12 +63,7 @@ export function sqliteTextIndex(db: Db): TextIndex {
     },
     async find(tokens, limit) {
       mergesEarly ||= tokens.length >= MANY_TOKENS;
-      // One row for all, since most tokens of a wide search have no entry.
-      const { rows } = await sql<{ lists: string | null }>`
-        select group_concat((select json_group_array(found) from (
-          select rowid as found from _am_text where _am_text match '"' || list.value || '"'
-          order by rowid desc limit ${limit})) order by list.key) as lists
-        from json_each(${JSON.stringify(tokens)}) as list`.execute(db);
+      const { rows } = await selectKeys(db, { tokens, limit });
       return JSON.parse(`[${rows[0]?.lists ?? ''}]`) as number[][];
     },
     async purge(betweenSteps) {

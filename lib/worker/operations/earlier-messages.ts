@@ -1,7 +1,7 @@
 import { speakerLabel } from '../../common/member-label';
 import { gistOf, headOf } from '../../common/text';
 import type { Speaker } from '../../graph/model/types';
-import { historyTurns, readTurns } from '../../memory/history/history';
+import { readTurns, turnsBefore } from '../../memory/history/history';
 import type { Conversation } from '../../memory/memory-ref';
 import type { Storage } from '../../storage/storage';
 
@@ -19,16 +19,7 @@ export async function earlierMessages(
   { db }: Storage,
   { memory, audience, runId, speaker }: Conversation & { runId: string; speaker: Speaker },
 ): Promise<EarlierMessage[]> {
-  const history = historyTurns(db, memory, audience, 0);
-  const own = await history.where('run_id', '=', runId).executeTakeFirst();
-  if (!own) return [];
-  const before = await history
-    .select('user_id as userId')
-    .where('position', '<', own.position)
-    .orderBy('position', 'desc')
-    .limit(EARLIER_TURNS)
-    .execute();
-  before.reverse();
+  const before = await turnsBefore(db, { memory, audience }, runId, EARLIER_TURNS);
   const runIds = before.map((turn) => turn.runId);
   return (await readTurns(db, memory, runIds)).flatMap(({ events }, index) =>
     events.flatMap(({ method, content }) => {
