@@ -23,11 +23,16 @@ export function distinct<Item>(items: Iterable<Item>): Item[] {
 
 /** The keys with the highest scores, highest first. */
 export function topKeys<Key>(scores: ReadonlyMap<Key, number>, count: number): Key[] {
-  // Numbers alone sort many times faster than pairs, so they say which pairs need sorting.
-  const least = scores.size > 2 * count ? new Float64Array([...scores.values()]).sort().at(-count)! : -Infinity;
   const best: [Key, number][] = [];
+  let [least, equals] = [-Infinity, Infinity];
+  if (count > 0 && scores.size > 2 * count) {
+    // Numbers alone sort many times faster than pairs, so they say which pairs need sorting.
+    const highest = new Float64Array([...scores.values()]).sort().subarray(-count);
+    least = highest[0]!;
+    equals = highest.lastIndexOf(least) + 1;
+  }
   scores.forEach((score, key) => {
-    if (score >= least) best.push([key, score]);
+    if (score > least || (score === least && equals-- > 0)) best.push([key, score]);
   });
   return best
     .sort((a, b) => b[1] - a[1])

@@ -3,7 +3,9 @@ import { headOf } from '../../common/text';
 /** A shorter part of a line says too little. */
 const LEAST_CUT_CHARS = 125;
 
-export type LineKind = 'entities' | 'relationships' | 'notes';
+const KINDS = ['entities', 'relationships', 'notes'] as const;
+
+export type LineKind = (typeof KINDS)[number];
 
 export interface Line {
   kind: LineKind;
@@ -14,16 +16,22 @@ export interface Line {
   whole: string;
 }
 
+type Taken = Line & { shown: string };
+
 /** Takes lines while they fit. */
 export class LineBudget {
   /** Something was passed over. */
   overflowed = false;
-  private readonly taken = new Map<string, Line & { shown: string }>();
+  private readonly taken = new Map<string, Taken>();
   private readonly ids = new Set<string>();
   private left: number;
 
   constructor(readonly room: number) {
     this.left = room;
+  }
+
+  get free(): number {
+    return this.left;
   }
 
   /** Some line was passed over, or an entity's was cut. */
@@ -35,14 +43,14 @@ export class LineBudget {
   }
 
   offer(line: Line): boolean {
-    const { kind, brief } = line;
-    if (this.taken.has(brief) || this.ids.has(line.id)) return true;
+    const { kind, id, brief, whole } = line;
+    if (this.taken.has(brief) || this.ids.has(id)) return true;
     // An entity's line is still of use when cut to the room that is left; half a name in a relationship is not.
     const mustCut = brief.length >= this.left && kind === 'entities' && this.left > LEAST_CUT_CHARS;
     const shown = mustCut ? `${headOf(brief, this.left - 2)}…` : brief;
     if (shown.length >= this.left) return !(this.overflowed = true);
-    this.taken.set(brief, { ...line, shown });
-    this.ids.add(line.id);
+    this.taken.set(brief, { kind, id, brief, whole, shown });
+    this.ids.add(id);
     this.left -= shown.length + 1;
     return true;
   }
@@ -70,7 +78,8 @@ export class LineBudget {
   }
 
   /** Sorted, so that the same facts give the same text, for providers' prompt caches. */
-  linesOf(kind: LineKind): (Line & { shown: string })[] {
-    return [...this.taken.values()].filter((line) => line.kind === kind).sort((a, b) => (a.shown < b.shown ? -1 : 1));
+  inOrder(): Taken[] {
+    const sorted = [...this.taken.values()].sort((a, b) => (a.shown < b.shown ? -1 : 1));
+    return KINDS.flatMap((wanted) => sorted.filter(({ kind }) => kind === wanted));
   }
 }

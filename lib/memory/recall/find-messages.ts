@@ -114,7 +114,7 @@ export async function findMessages(
   const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
   const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);
   const hits = finalists
-    .map((message) => ({ ...message, score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
+    .map((message) => Object.assign(message, { score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
     .sort((a, b) => b.score - a.score);
   return { hits: applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count), weights };
 }

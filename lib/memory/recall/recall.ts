@@ -120,7 +120,7 @@ async function recallById(
   const count = budget === undefined || withPartners ? limit : 2 * limit;
   const { hits, weights } = await findMessages(storage, request, request, count);
   if (hits.length === 0) return new Map();
-  const own = hits.map((hit) => ({ ...hit, chars: PASSAGE_CHARS }));
+  const own = hits.map((hit) => Object.assign(hit, { chars: PASSAGE_CHARS }));
   const read = async (some: Wanted[]): ReturnType<typeof readWithinBudget> => {
     const wanted = withPartners ? await addPartners(storage, memory, some) : some;
     return readWithinBudget(storage, memory, wanted, weights, request, overheadOf);

@@ -31,7 +31,7 @@ export async function addPartners(storage: Storage, memory: MemoryRef, hits: Wan
     const partner = turns.get(hit.run_id)?.find((row) => row.session_scope === hit.session_scope && row.id !== hit.id);
     if (!partner || wanted.has(partner.id)) continue;
     const matchesToo = (scores.get(partner.id) ?? 0) >= hit.score / 2;
-    wanted.set(partner.id, { ...partner, score: hit.score, chars: matchesToo ? PASSAGE_CHARS : PARTNER_CHARS });
+    wanted.set(partner.id, Object.assign(partner, { score: hit.score, chars: matchesToo ? PASSAGE_CHARS : PARTNER_CHARS }));
   }
   return [...wanted.values()];
 }

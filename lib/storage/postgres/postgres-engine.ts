@@ -1,8 +1,8 @@
-import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, sql } from 'kysely';
+import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, type QueryResult, sql } from 'kysely';
 import { Pool, type PoolConfig, TypeOverrides, types } from 'pg';
 import { AgentError } from '../../common/agent-error';
 import type { Change, Engine } from '../engine';
-import { escapeText } from '../escape-text';
+import { escapeValue, restoreValue } from '../escape-text';
 import { migrate } from '../migrate';
 import type { Tables } from '../tables';
 import { CHANGE_CHANNEL, listenForChanges } from './change-listener';
@@ -15,10 +15,19 @@ function asPsqlReads(url: string): string {
     : url;
 }
 
+function escapeText(connection: DatabaseConnection): void {
+  const execute = connection.executeQuery.bind(connection);
+  connection.executeQuery = async <R>(query: CompiledQuery): Promise<QueryResult<R>> => {
+    const result = await execute<R>({ ...query, parameters: query.parameters.map(escapeValue) });
+    for (const row of result.rows) for (const column in row) row[column] = restoreValue(row[column]) as never;
+    return result;
+  };
+}
+
 /** Our locks rely on each statement seeing what was committed before it, whatever the database's default is. */
 async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
   await connection.executeQuery(CompiledQuery.raw("set default_transaction_isolation = 'read committed'"));
-  await escapeText(connection);
+  escapeText(connection);
 }
 
 function poolConfig(url: string): PoolConfig {

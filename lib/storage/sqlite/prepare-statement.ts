@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { SqliteStatement } from 'kysely';
+import { escapeValue, restoreValue } from '../escape-text';
 
 /**
  * SQLite plans a statement anew on every run if a bare parameter is its limit or is compared for equality, which
@@ -11,7 +12,7 @@ function withFixedPlan(sql: string): string {
 
 /** A list goes in as JSON, for `json_each`. */
 function bindable(parameters: readonly unknown[]): unknown[] {
-  return parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+  return parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : escapeValue(value)));
 }
 
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */
@@ -23,7 +24,7 @@ export function prepareStatement(database: Database, sql: string): SqliteStateme
     // `select *` has more columns after a migration.
     if (names.length !== values.length) names = statement.columns().map(({ name }) => name);
     const row: Record<string, unknown> = {};
-    for (let index = 0; index < values.length; index++) row[names[index]!] = values[index];
+    for (let index = 0; index < values.length; index++) row[names[index]!] = restoreValue(values[index]);
     return row;
   }
   const all = (parameters: readonly unknown[]): unknown[] => statement.all(bindable(parameters)).map(toRow);

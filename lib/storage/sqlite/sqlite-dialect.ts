@@ -9,7 +9,6 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { escapeText } from '../escape-text';
 import { DatabaseFile } from './database-file';
 import { FileHealth } from './file-health';
 import { prepareStatement } from './prepare-statement';
@@ -31,7 +30,6 @@ export function sqliteDialect(database: Database, file: DatabaseFile, health: Fi
     return statement;
   }
   async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
-    await escapeText(connection);
     const execute = connection.executeQuery.bind(connection);
     connection.executeQuery = <R>(query: CompiledQuery): Promise<QueryResult<R>> => {
       // Outside a transaction, a statement that writes is one of its own. Leases are no part of the file.
