@@ -41,16 +41,21 @@ const selectNext = prepared((db, { agentId, candidates }: { agentId: string; can
 );
 
 /** The first due job of each queue. It leaps from queue to queue, so a long one costs no more than a short one. */
-async function headsOfQueues({ db, now }: Storage): Promise<number[]> {
-  const { rows } = await sql<{ seq: number | null }>`with recursive queues (name) as (
+const selectHeads = prepared(
+  (_db, _values: object, { now }: Engine) => sql<{ seq: number | null; queue: string }>`
+    with recursive queues (name) as (
       select min(queue) from _am_jobs
       union all select (select min(queue) from _am_jobs where queue > name) from queues where name is not null)
-    select (select seq from _am_jobs where queue = name and state = 'pending' and run_at <= ${now}
-      order by seq limit 1) as seq from queues`.execute(db);
-  return rows.flatMap(({ seq }) => seq ?? []);
-}
+    select name as queue, (select seq from _am_jobs where queue = name and state = 'pending' and run_at <= ${now}
+      order by seq limit 1) as seq from queues`,
+);
 
-async function claimAmong(storage: Storage, agentId: string, candidates: number[]): Promise<Claim> {
+async function claimAmong(
+  storage: Storage,
+  agentId: string,
+  jobs: { seq: number | null; queue: string }[],
+): Promise<Claim> {
+  const candidates = jobs.flatMap(({ seq, queue }) => (seq === null || storage.leases.holds(queue) ? [] : seq));
   if (candidates.length === 0) return { waitMs: null };
   let lease: Lease | null = null;
   try {
@@ -78,12 +83,9 @@ async function claimAmong(storage: Storage, agentId: string, candidates: number[
 export async function claimJob(storage: Storage, agentId: string): Promise<Claim> {
   const { rows: soonest } = await selectSoonest(storage.db, { agentId });
   const areAll = soonest.length < LOOKED_AT_FIRST;
-  const free = soonest.filter(({ queue }) => !storage.leases.holds(queue));
-  const claim = await claimAmong(
-    storage,
-    agentId,
-    free.map(({ seq }) => seq),
-  );
-  if ('lease' in claim) return { ...claim, isLast: areAll && free.every(({ queue }) => queue === claim.queue) };
-  return claim.waitMs === null && !areAll ? claimAmong(storage, agentId, await headsOfQueues(storage)) : claim;
+  const claim = await claimAmong(storage, agentId, soonest);
+  if ('lease' in claim)
+    return { ...claim, isLast: areAll && soonest.every(({ queue }) => storage.leases.holds(queue)) };
+  if (claim.waitMs !== null || areAll) return claim;
+  return claimAmong(storage, agentId, (await selectHeads(storage.db, {}, storage)).rows);
 }

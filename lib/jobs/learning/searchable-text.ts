@@ -11,23 +11,25 @@ function stemOf(word: string): string {
   return word.slice(0, word.length === STEM_LETTERS ? -1 : STEM_LETTERS);
 }
 
+function stemsMatchedBy(word: string): string[] {
+  return /\p{N}/u.test(word) ? [word] : [word.slice(0, STEM_LETTERS), word.slice(0, STEM_LETTERS - 1)];
+}
+
 /** Texts in which to look for what a model says is there, ignoring case, accents, spacing and punctuation. */
 export class SearchableText {
   private readonly joined: string;
   private readonly boundaries = new Set([0]);
-  private readonly stems = new Set<string>();
+  private readonly words: string[];
+  /** Made when first needed, since most of what a model quotes is found whole. */
+  private stems: Set<string> | undefined;
 
   constructor(texts: string[]) {
     // A tool's result is often JSON, in which a line break would join an "n" to the next word.
     const forms = texts.flatMap((text) => [...new Set([text, text.replace(/\\[nrt]/g, ' ')])]);
-    const words = forms.flatMap((text) => [...wordsOf(text), '\n']);
-    this.joined = words.join('');
+    this.words = forms.flatMap((text) => [...wordsOf(text), '\n']);
+    this.joined = this.words.join('');
     let offset = 0;
-    for (const word of words) {
-      this.boundaries.add((offset += word.length));
-      this.stems.add(stemOf(word));
-      if (!/\p{N}/u.test(word)) this.stems.add(word.slice(0, STEM_LETTERS)).add(word.slice(0, STEM_LETTERS - 1));
-    }
+    for (const word of this.words) this.boundaries.add((offset += word.length));
   }
 
   /** Whether the phrase occurs, from the start of a word. */
@@ -45,6 +47,7 @@ export class SearchableText {
   /** From 0 to 1: how many of the phrase's telling words occur, in any order and with any ending. */
   shareOf(phrase: string): number {
     const words = wordsOf(phrase).filter((word) => !isStopWord(word));
-    return words.filter((word) => this.stems.has(stemOf(word))).length / Math.max(1, words.length);
+    const stems = (this.stems ??= new Set(this.words.flatMap(stemsMatchedBy)));
+    return words.filter((word) => stems.has(stemOf(word))).length / Math.max(1, words.length);
   }
 }

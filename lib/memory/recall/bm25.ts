@@ -25,7 +25,7 @@ export function roughScores(matches: Matches): Map<number, number> {
   for (const { weight, keys } of matches.terms)
     for (const key of keys) scores.set(key, (scores.get(key) ?? 0) + weight);
   // A long item may repeat a term, which is not known yet, so its length counts against it less here.
-  for (const [key, score] of scores) scores.set(key, score * Math.sqrt(frequencyScore(1, roughLengthOf(key), matches)));
+  scores.forEach((score, key) => scores.set(key, score * Math.sqrt(frequencyScore(1, roughLengthOf(key), matches))));
   return scores;
 }
 

@@ -5,6 +5,7 @@ import { oneOf } from '../../storage/one-of';
 import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { holderOf, readsGroups } from '../audience';
+import type { Place, PlaceScores, Spot } from './place-scores';
 import { turnsOfUser } from './turns-of-user';
 import type { Conversation } from '../memory-ref';
 import { closestItems } from '../vectors/closest-items';
@@ -16,7 +17,7 @@ import { openScopes } from './message-scopes';
 import { messageVectors } from './message-vectors';
 import { periodIn } from './named-period';
 import { queryTermsOf } from './query-terms';
-import { type Candidate, type Place, placeKey, scorePlaces, shortlist } from './rank-messages';
+import { type Candidate, scorePlaces, shortlist } from './rank-messages';
 import { type Speaker, speakerBoostFor } from './speaker-boost';
 import { findKeys, findMatches } from './word-index';
 
@@ -43,9 +44,13 @@ export interface IndexedMessage extends Place, Speaker {
   parts: number;
 }
 
+export type Hit = IndexedMessage & { score: number };
+
 export interface Ranking {
-  /** Best first. */
-  hits: (IndexedMessage & { score: number })[];
+  /** The best hits, best first. Only about as many are read. */
+  best(count: number): Promise<Hit[]>;
+  /** In terms, of all the messages that were searched. */
+  averageLength: number;
   /** What each term of the query weighs, for choosing passages. */
   weights: Map<string, number>;
 }
@@ -65,14 +70,15 @@ const selectPlaces = prepared(
     order by seq desc`,
 );
 
-async function readPlaces(storage: Storage, placeKeys: string[]): Promise<IndexedMessage[]> {
+async function readPlaces(storage: Storage, spots: Spot[]): Promise<IndexedMessage[]> {
+  const placeKeys = spots.map(([session, place]) => `[${session},${place}]`);
   return (await selectPlaces(storage.db, { placeKeys }, storage)).rows;
 }
 
 /** Around the matches in short sessions most places are empty, and those must not crowd out weaker matches. */
 async function readFinalists(
   storage: Storage,
-  scores: Map<string, number>,
+  { scores }: PlaceScores,
   count: number,
   mayBeGiven: (message: IndexedMessage) => boolean,
 ): Promise<IndexedMessage[]> {
@@ -83,38 +89,41 @@ async function readFinalists(
   return [...found, ...(await readPlaces(storage, others)).filter(mayBeGiven)];
 }
 
-/** Ranks the messages that the caller may read, without reading their text. */
+/** Ranks the messages that the caller may read, without reading their text. Null if none matches. */
 export async function findMessages(
   storage: Storage,
   { memory, audience }: Conversation,
   { query, meaning, excludeRunIds }: MessageSearch,
-  count: number,
-): Promise<Ranking> {
+  mostHits: number,
+): Promise<Ranking | null> {
   holderOf(audience);
   const scopes = await openScopes(storage, memory, audience.reads);
-  if (scopes.length === 0) return { hits: [], weights: new Map() };
+  if (scopes.length === 0) return null;
   const [terms, period, excluded] = [queryTermsOf(query), periodIn(query), new Set(excludeRunIds)];
   const matches = await findMatches(storage, scopes, terms);
   const weights = new Map(matches.terms.map(({ term, weight }) => [term, weight]));
   const periodKeys = (await findKeys(storage, scopes, period?.dayTerms ?? [], MAX_MATCHES_PER_DAY)).flat();
-  const size = Math.max(SHORTLIST, count) + 2 * excluded.size;
+  const size = Math.max(SHORTLIST, mostHits) + 2 * excluded.size;
   const scopeKeys = scopes.map(({ key }) => key);
   const closeness = await closestItems(storage, messageVectors, scopeKeys, meaning, size);
   const ids = distinct([...shortlist(matches, periodKeys, size).map(idOf), ...[...closeness.keys()].map(Number)]);
   const { rows } = await selectCandidates(storage.db, { ids }, storage);
   const candidates = rows.filter(({ run_id }) => !excluded.has(run_id));
-  if (candidates.length === 0) return { hits: [], weights };
+  if (candidates.length === 0) return null;
 
   const placeScores = scorePlaces(candidates, { matches, period, closeness });
   // Under User scope, a neighbour in the session may be another user's.
   const mayBeGiven = ({ run_id, session_scope, user_scope }: IndexedMessage): boolean =>
     !excluded.has(run_id) && scopes.some(({ id }) => id === session_scope || id === user_scope);
-  const finalists = await readFinalists(storage, placeScores, count, mayBeGiven);
-  const runIds = finalists.map(({ run_id }) => run_id);
-  const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
-  const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);
-  const hits = finalists
-    .map((message) => Object.assign(message, { score: (placeScores.get(placeKey(message)) ?? 0) * speakerBoost(message) }))
-    .sort((a, b) => b.score - a.score);
-  return { hits: applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count), weights };
+  async function best(count: number): Promise<Hit[]> {
+    const finalists = await readFinalists(storage, placeScores, count, mayBeGiven);
+    const runIds = finalists.map(({ run_id }) => run_id);
+    const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
+    const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);
+    const hits = finalists
+      .map((message) => Object.assign(message, { score: placeScores.of(message) * speakerBoost(message) }))
+      .sort((a, b) => b.score - a.score);
+    return applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count);
+  }
+  return { best, averageLength: matches.averageLength, weights };
 }

@@ -3,6 +3,7 @@ import { fuse } from '../vectors/fuse';
 import { type Matches, roughScores, wordScores } from './bm25';
 import { documentKey } from './index-keys';
 import type { Period } from './named-period';
+import { type Place, PlaceScores } from './place-scores';
 
 /** A question and its answer seldom use the same words, so a match lends some of its score to those around it. */
 const NEIGHBOURS = [
@@ -16,11 +17,6 @@ const SELF_CONTAINED_TERMS = 80;
 const BOOST = { session: 0.8, namedPeriod: 2.2 };
 /** Enough to bring back a day's messages when only the day is asked for. */
 const PERIOD_ALONE = 0.5;
-
-export interface Place {
-  session_scope: number;
-  place: number;
-}
 
 export interface Candidate extends Place {
   id: number;
@@ -56,12 +52,8 @@ function ownScores(candidates: Candidate[], { matches, period, closeness }: Clue
   return fuse(byWords, byMeaning);
 }
 
-export function placeKey({ session_scope, place }: Place): string {
-  return `[${session_scope},${place}]`;
-}
-
-/** By `placeKey`: each message's own score, what its neighbours lend it, and how well its session matches. */
-export function scorePlaces(candidates: Candidate[], clues: Clues): Map<string, number> {
+/** Each message's own score, what its neighbours lend it, and how well its session matches. */
+export function scorePlaces(candidates: Candidate[], clues: Clues): PlaceScores {
   const { period } = clues;
   const own = ownScores(candidates, clues);
   const bestOfSession = new Map<number, number>();
@@ -69,16 +61,14 @@ export function scorePlaces(candidates: Candidate[], clues: Clues): Map<string, 
     bestOfSession.set(session_scope, Math.max(bestOfSession.get(session_scope) ?? 0, score));
   }
   const best = Math.max(...bestOfSession.values());
-  const scores = new Map<string, number>();
+  const scores = new PlaceScores();
   for (const [{ session_scope, place, length, time }, score] of own) {
     if (score === 0) continue;
     const sessionBoost = 1 + (BOOST.session * (bestOfSession.get(session_scope) ?? 0)) / best;
     const boosted = score * sessionBoost * (period?.includes(time) ? BOOST.namedPeriod : 1);
     const lent = 1 / (1 + (length / SELF_CONTAINED_TERMS) ** 2);
-    for (const { offset, share } of [{ offset: 0, share: 1 / lent }, ...NEIGHBOURS]) {
-      const key = placeKey({ session_scope, place: place + offset });
-      scores.set(key, (scores.get(key) ?? 0) + boosted * share * lent);
-    }
+    scores.add(session_scope, place, boosted);
+    for (const { offset, share } of NEIGHBOURS) scores.add(session_scope, place + offset, boosted * share * lent);
   }
   return scores;
 }

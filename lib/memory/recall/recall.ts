@@ -6,7 +6,7 @@ import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { type Conversation, eventsTable, type MemoryRef } from '../memory-ref';
 import type { RerankCandidate } from '../vectors/meaning';
-import { findMessages, type MessageSearch, type Ranking } from './find-messages';
+import { findMessages, type Hit, type MessageSearch, type Ranking } from './find-messages';
 import { rerankKey } from './item-index';
 import { messageVectors } from './message-vectors';
 import { PASSAGE_CHARS, passageOf, regionOf } from './passage';
@@ -18,6 +18,8 @@ const LEAST_PASSAGE_CHARS = 150;
 const LONG_TERMS = 5_000;
 /** Low for most languages, so that the messages which seem to fill a budget do fill it. */
 const CHARS_PER_TERM = 6;
+/** Hits tend to be shorter than the average message. */
+const SPARE_HITS = 1.4;
 
 export interface RecallQuery extends MessageSearch {
   limit: number;
@@ -104,11 +106,15 @@ async function readWithinBudget(
   return { taken, left };
 }
 
-/** The first of the hits, as many as are likely to fill the budget. */
-function enoughFor(hits: Wanted[], budget = Infinity): Wanted[] {
+function likelyChars(length: number): number {
+  return Math.min(length * CHARS_PER_TERM, PASSAGE_CHARS);
+}
+
+/** The first of the hits, if there are enough to fill the budget. */
+function enoughOf(hits: Hit[], budget: number): Hit[] | undefined {
   let chars = 0;
-  const last = hits.findIndex(({ length }) => (chars += Math.min(length * CHARS_PER_TERM, PASSAGE_CHARS)) >= budget);
-  return last < 0 ? hits : hits.slice(0, last + 1);
+  const last = hits.findIndex(({ length }) => (chars += likelyChars(length)) >= budget);
+  return last < 0 ? undefined : hits.slice(0, last + 1);
 }
 
 async function recallById(
@@ -116,18 +122,25 @@ async function recallById(
   request: Conversation & RecallQuery,
   overheadOf: Overhead = () => 0,
 ): Promise<Map<number, RecalledMessage>> {
-  const { memory, limit, budget, withPartners } = request;
+  const { memory, limit, budget, withPartners, meaning } = request;
   const count = budget === undefined || withPartners ? limit : 2 * limit;
-  const { hits, weights } = await findMessages(storage, request, request, count);
-  if (hits.length === 0) return new Map();
-  const own = hits.map((hit) => Object.assign(hit, { chars: PASSAGE_CHARS }));
-  const read = async (some: Wanted[]): ReturnType<typeof readWithinBudget> => {
-    const wanted = withPartners ? await addPartners(storage, memory, some) : some;
-    return readWithinBudget(storage, memory, wanted, weights, request, overheadOf);
+  const ranking = await findMessages(storage, request, request, count);
+  if (!ranking) return new Map();
+  const read = async (hits: Hit[]): ReturnType<typeof readWithinBudget> => {
+    const own = hits.map((hit) => Object.assign(hit, { chars: PASSAGE_CHARS }));
+    const wanted = withPartners ? await addPartners(storage, memory, own) : own;
+    return readWithinBudget(storage, memory, wanted, ranking.weights, request, overheadOf);
   };
-  const first = withPartners ? enoughFor(own, budget) : own;
-  const { taken, left } = await read(first);
-  return first.length === own.length || left < LEAST_PASSAGE_CHARS ? taken : (await read(own)).taken;
+  let all: Hit[] | undefined;
+  if (withPartners && budget !== undefined) {
+    const likely = Math.ceil((SPARE_HITS * budget) / likelyChars(ranking.averageLength));
+    // A reranker may have lifted any of them.
+    const few = likely < count && !meaning?.reranked ? await ranking.best(likely) : [];
+    const first = enoughOf(few, budget) ?? enoughOf((all = await ranking.best(count)), budget);
+    const tried = first && (await read(first));
+    if (tried && tried.left < LEAST_PASSAGE_CHARS) return tried.taken;
+  }
+  return (await read(all ?? (await ranking.best(count)))).taken;
 }
 
 /** The caller's earlier messages that bear on the query, best first. */

@@ -5,14 +5,14 @@ import { oneOf } from '../../storage/one-of';
 import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { MemoryRef } from '../memory-ref';
-import { INDEXED_COLUMNS, type IndexedMessage, type Ranking } from './find-messages';
+import { type Hit, INDEXED_COLUMNS, type IndexedMessage } from './find-messages';
 import { PASSAGE_CHARS } from './passage';
 
 /** The other half of a hit's turn is only its context. */
 const PARTNER_CHARS = 300;
 
 /** A message to read, and the most of it to give. */
-export type Wanted = Ranking['hits'][number] & { chars: number };
+export type Wanted = Hit & { chars: number };
 
 const selectOfRuns = prepared(
   (_db, { runIds, store }: { runIds: string[]; store: string }, engine: Engine) => sql<IndexedMessage>`
@@ -31,7 +31,10 @@ export async function addPartners(storage: Storage, memory: MemoryRef, hits: Wan
     const partner = turns.get(hit.run_id)?.find((row) => row.session_scope === hit.session_scope && row.id !== hit.id);
     if (!partner || wanted.has(partner.id)) continue;
     const matchesToo = (scores.get(partner.id) ?? 0) >= hit.score / 2;
-    wanted.set(partner.id, Object.assign(partner, { score: hit.score, chars: matchesToo ? PASSAGE_CHARS : PARTNER_CHARS }));
+    wanted.set(
+      partner.id,
+      Object.assign(partner, { score: hit.score, chars: matchesToo ? PASSAGE_CHARS : PARTNER_CHARS }),
+    );
   }
   return [...wanted.values()];
 }
