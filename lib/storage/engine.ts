@@ -34,6 +34,10 @@ export interface TextIndex {
   remove(tx: Db, keys: number[]): Promise<void>;
   /** For each token, the highest keys that have it. */
   find(tokens: string[], limit: number): Promise<number[][]>;
+  /** Call after a large `add`: does in small steps the upkeep that a later commit would do at once. */
+  tidy(betweenSteps: () => Promise<void>): Promise<void>;
+  /** Call before removing what `purge` is to take out. It leaves all upkeep to that. */
+  expectPurge(): Promise<void>;
   /** Rewrites the index in steps, so that removed tokens are no longer in it. */
   purge(betweenSteps: () => Promise<void>): Promise<void>;
 }

@@ -20,7 +20,7 @@ import {
   wordTermsOf,
 } from '../store/entity-terms';
 import { type InLayer, readEntities } from '../store/read-records';
-import { filedUnder, type TermSearch, termSearch, termsToTry } from '../store/term-lookup';
+import { filedUnder, type TermSearch, termSearch, TERMS_PER_STEP, termsToTry } from '../store/term-lookup';
 import { isSpeaker } from './naming';
 
 const WEIGHT = { named: 1, speaker: 0.8, partOfName: 0.6, withinLongerName: 0.35, namedEarlier: 0.35, commonWord: 0.3 };
@@ -68,6 +68,7 @@ async function idsLedBy(
   layerIds: string[],
   leads: string[],
 ): Promise<{ ids: string[]; isCut: boolean }> {
+  if (leads.length > TERMS_PER_STEP) await storage.breathe();
   const { rows } = await selectLed(storage.db, termSearch(layerIds, leads), storage);
   const byLayer = rows.map(({ ids }) => ids?.split(' ') ?? []);
   return { ids: byLayer.flat(), isCut: byLayer.some((ids) => ids.length >= MAX_ENTITIES_PER_LEAD) };

@@ -96,5 +96,8 @@ export async function relatedGraph(storage: Storage, request: RelatedRequest): P
     if (line.brief.length <= room && lines.offer(line)) room -= line.brief.length;
   }
   await addRelevant(storage, lines, selection, writer);
-  return lines.inOrder().map(({ shown }) => shown).join('\n');
+  return lines
+    .inOrder()
+    .map(({ shown }) => shown)
+    .join('\n');
 }

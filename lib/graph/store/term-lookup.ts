@@ -1,9 +1,12 @@
 import { type RawBuilder, sql } from 'kysely';
+import { batchesOf } from '../../common/batches';
 import type { Engine } from '../../storage/engine';
 import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 
 const FEW_LAYERS = 2;
+/** A long message in a script without spaces has many times as many. Other turns pass between such steps. */
+export const TERMS_PER_STEP = 1_500;
 
 export type TermTable = '_am_entity_terms' | '_am_note_terms';
 
@@ -40,7 +43,7 @@ const selectFiled = prepared((_db, search: TermSearch & { limit: number }, engin
     cross join (select list.value as id from ${engine.list(search.layerIds)}) as layers`;
 });
 
-/** What is filed under each term in each layer, at most `limit` of it, and of notes the latest. One query for all. */
+/** What is filed under each term in each layer, at most `limit` of it, and of notes the latest. */
 export async function filedUnder(
   storage: Storage,
   table: TermTable,
@@ -48,7 +51,11 @@ export async function filedUnder(
   terms: string[],
   limit: number,
 ): Promise<{ term: string; ids: string[] }[]> {
-  if (terms.length === 0) return [];
-  const { rows } = await selectFiled(storage.db, { ...termSearch(layerIds, terms), limit }, storage, table);
-  return rows.flatMap(({ term, ids }) => (ids ? { term, ids: ids.split(' ') } : []));
+  const filed: { term: string; ids: string[] }[] = [];
+  for (const batch of batchesOf(terms, TERMS_PER_STEP)) {
+    if (terms.length > TERMS_PER_STEP) await storage.breathe();
+    const { rows } = await selectFiled(storage.db, { ...termSearch(layerIds, batch), limit }, storage, table);
+    for (const { term, ids } of rows) if (ids) filed.push({ term, ids: ids.split(' ') });
+  }
+  return filed;
 }

@@ -43,6 +43,7 @@ export async function forget(
       for (const kind of STORED_KINDS) await kind.erase?.(erasure, whose);
     },
   };
+  for (const kind of STORED_KINDS) await kind.beforeErasure?.(storage);
   for (const kind of STORED_KINDS) await kind.dropCopies?.(storage);
   await eraseOnce(erasure, subject);
   // A turn that began during the first sweep may have read what was then still there.

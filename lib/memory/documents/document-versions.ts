@@ -11,7 +11,7 @@ import type { Passage } from './cut-passages';
 import type { DocumentRow } from './document-tables';
 
 /** Other users' turns wait for one slice at most. */
-const SLICE = { chars: 16_000, passages: 100 };
+const SLICE = { chars: 8_000, passages: 100 };
 
 export type Version = Pick<DocumentRow, 'id' | 'agent_id' | 'scope' | 'name'>;
 
@@ -92,7 +92,7 @@ export async function appendPassages(
       await indexItems(storage, tx, { space: 'passages', key: version.scope }, items);
     });
     onSlice((next += slice.length));
-    await storage.breathe();
+    await storage.textIndex.tidy(storage.breathe);
   }
   return next;
 }

@@ -27,7 +27,7 @@ async function indexLaterParts(storage: Storage, id: number): Promise<void> {
     const terms = analyse(textOfPart({ text }, part)).terms.filter((term) => !indexed.has(term));
     if (indexed.size < REMEMBERED_TERMS) for (const term of terms) indexed.add(term);
     const entry = entryOf(partKey(documentKey(message), part), [message.session_scope, message.user_scope], terms);
-    await storage.breathe();
+    await storage.textIndex.tidy(storage.breathe);
     await storage.unsyncedTransaction(async (tx) => {
       // It may be forgotten by now, or another instance may have done this part.
       const { numAffectedRows } = await sql`update _am_messages set parts = ${part + 1}

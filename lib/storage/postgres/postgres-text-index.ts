@@ -20,7 +20,9 @@ export function postgresTextIndex(db: Db): TextIndex {
         from unnest(${tokens}::text[]) with ordinality as list(token, place) order by place`.execute(db);
       return rows.map(({ keys }) => keys);
     },
+    tidy: (betweenSteps) => betweenSteps(),
     // Autovacuum removes dead entries.
+    expectPurge: async () => {},
     purge: async () => {},
   };
 }

@@ -29,6 +29,16 @@ function sqliteEngine(open: OpenFile): Engine {
     return result;
   }
   const transaction: Engine['transaction'] = (work) => health.write(() => db.transaction().execute(work));
+  const unsyncedTransaction: Engine['transaction'] = (work) =>
+    health.write(() =>
+      db.connection().execute((connection) => {
+        database.pragma('synchronous = normal');
+        return connection
+          .transaction()
+          .execute(work)
+          .finally(() => database.pragma('synchronous = full'));
+      }),
+    );
   return {
     kind: 'sqlite',
     isShared: false,
@@ -37,21 +47,12 @@ function sqliteEngine(open: OpenFile): Engine {
     textType: sql`text`,
     sequence: [sql`integer`, (column) => column.primaryKey()],
     now: sql<number>`cast(unixepoch('subsec') * 1000 as integer)`,
-    textIndex: sqliteTextIndex(db),
+    textIndex: sqliteTextIndex(db, unsyncedTransaction, () => health.trouble === 'full'),
     list: (values) => sql`json_each(${values}) as list`,
     listedNumber: (index) => sql`list.value ->> ${sql.lit(index)}`,
     givenSequence: sql``,
     transaction,
-    unsyncedTransaction: (work) =>
-      health.write(() =>
-        db.connection().execute((connection) => {
-          database.pragma('synchronous = normal');
-          return connection
-            .transaction()
-            .execute(work)
-            .finally(() => database.pragma('synchronous = full'));
-        }),
-      ),
+    unsyncedTransaction,
     // One writer at a time needs no locks.
     lock: async () => {},
     skipLocked: (query) => query,

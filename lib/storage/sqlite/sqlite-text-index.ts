@@ -1,14 +1,25 @@
 import { sql } from 'kysely';
-import type { TextIndex } from '../engine';
+import type { Engine, TextIndex } from '../engine';
 import { prepared } from '../prepared';
 import type { Db } from '../tables';
+import {
+  addPacers,
+  countTokens,
+  holdsRemovedEntries,
+  mergeSegments,
+  mergeSome,
+  removePacers,
+  setAutomerge,
+} from './text-segments';
 
-const PAGES_PER_STEP = 200;
+const PAGES_PER_STEP = { usual: 200, tidying: 48, paced: 12 };
+/** A merge passes fewer removed tokens than this quickly enough without pacers. */
+const MANY_REMOVED = 500_000;
+/** An erasure that has done nothing for this long has failed. */
+const HOLD_MS = 60_000;
 /** Every commit adds a segment, and every token is looked up in each. For this many tokens, merging them early pays. */
 const MANY_TOKENS = 100;
 const PAGES_MERGED_EARLY = 16;
-/** From this id on, FTS5's pages list the entries that are removed but still in a segment. */
-const FIRST_TOMBSTONE_PAGE = 2n ** 53n;
 
 const insertEntries = prepared(
   (_db, { rows }: { rows: string }) =>
@@ -24,52 +35,70 @@ const selectKeys = prepared(
     from json_each(${tokens}) as list`,
 );
 
-async function mergeSegments(tx: Db, pages: number): Promise<void> {
-  await sql`insert into _am_text (_am_text, rank) values ('merge', ${sql.lit(pages)})`.execute(tx);
-}
-
-export function sqliteTextIndex(db: Db): TextIndex {
+export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDiskFull: () => boolean): TextIndex {
   let mergesEarly = false;
+  let heldUntil = 0;
+  let removedTokens = 0;
+  let purging: Promise<unknown> = Promise.resolve();
+  const isHeld = (): boolean => performance.now() < heldUntil;
 
-  /** False once there was less to merge than this. A negative count merges segments of all sizes. */
-  function merge(pages: number): Promise<boolean> {
-    return db.transaction().execute(async (tx) => {
-      const changes = async (): Promise<number> =>
-        (await sql<{ count: number }>`select total_changes() as count`.execute(tx)).rows[0]?.count ?? 0;
-      const before = await changes();
-      await mergeSegments(tx, pages);
-      return (await changes()) - before >= Math.abs(pages);
-    });
+  function hold(tx: Db): Promise<void> {
+    heldUntil = performance.now() + HOLD_MS;
+    return setAutomerge(tx, false);
   }
 
-  async function mergeAll(betweenSteps: () => Promise<void>): Promise<void> {
+  async function mergeAll(pages: number, betweenSteps: () => Promise<void>): Promise<void> {
+    const step = (count: number): Promise<boolean> => transaction((tx) => hold(tx).then(() => mergeSome(tx, count)));
     // Only the first step is negative: each such step would start again with the segments that turns add meanwhile.
-    for (let pages = -PAGES_PER_STEP; await merge(pages); pages = PAGES_PER_STEP) await betweenSteps();
+    for (let count = -pages; await step(count); count = pages) await betweenSteps();
   }
 
-  async function holdsRemovedEntries(): Promise<boolean> {
-    const { rows } = await sql`select 1 from _am_text_data where id >= ${FIRST_TOMBSTONE_PAGE} limit 1`.execute(db);
-    return rows.length > 0;
+  async function purge(betweenSteps: () => Promise<void>): Promise<void> {
+    const isPaced = removedTokens >= MANY_REMOVED && !isDiskFull();
+    removedTokens = 0;
+    // A purge that was cut off has left some.
+    await transaction((tx) => hold(tx).then(() => removePacers(tx)));
+    if (isPaced) {
+      await addPacers(transaction, betweenSteps);
+      await mergeAll(PAGES_PER_STEP.paced, betweenSteps);
+      await transaction(removePacers);
+    }
+    await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
+    // A merge that was under way is only finished, and what it had copied before a removal is still there.
+    if (await holdsRemovedEntries(db)) await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
+    heldUntil = 0;
+    await transaction((tx) => setAutomerge(tx, true));
   }
 
   return {
     async add(tx, documents) {
+      if (!isHeld()) await setAutomerge(tx, true);
       await insertEntries(tx, { rows: JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')])) });
-      if (mergesEarly) await mergeSegments(tx, PAGES_MERGED_EARLY);
+      if (mergesEarly && !isHeld()) await mergeSegments(tx, PAGES_MERGED_EARLY);
       mergesEarly = false;
     },
     async remove(tx, keys) {
-      await sql`delete from _am_text where rowid in (select value from json_each(${JSON.stringify(keys)}))`.execute(tx);
+      if (isHeld()) {
+        await hold(tx);
+        removedTokens += await countTokens(tx, keys);
+      }
+      await sql`delete from _am_text where rowid in (select value from json_each(${keys}))`.execute(tx);
     },
     async find(tokens, limit) {
       mergesEarly ||= tokens.length >= MANY_TOKENS;
       const { rows } = await selectKeys(db, { tokens, limit });
       return JSON.parse(`[${rows[0]?.lists ?? ''}]`) as number[][];
     },
-    async purge(betweenSteps) {
-      await mergeAll(betweenSteps);
-      // A merge that was under way is only finished, and what it had copied before a removal is still there.
-      if (await holdsRemovedEntries()) await mergeAll(betweenSteps);
+    async tidy(betweenSteps) {
+      do await betweenSteps();
+      while (!isHeld() && (await transaction((tx) => mergeSome(tx, PAGES_PER_STEP.tidying))));
+    },
+    expectPurge: () => transaction(hold),
+    purge(betweenSteps) {
+      // One at a time, or each would take the other's pacers.
+      const result = purging.then(() => purge(betweenSteps));
+      purging = result.catch(() => {});
+      return result;
     },
   };
 }

@@ -24,4 +24,11 @@ describe('claiming a job', () => {
     for (const job of claimed) await completeJob(storage, job, async () => {});
     assert.deepEqual([(await claim()).payload, (await claim()).payload], ['long 1', 'short 1']);
   });
+
+  it('says when asking again would find nothing', async () => {
+    const jobs = ['one', 'one', 'two'].map((queue) => ({ ...JOB, agentId: 'c', queue, payload: null }));
+    await storage.transaction((tx) => enqueueJobs(storage, tx, jobs));
+    const claim = () => claimJob(storage, 'c');
+    assert.deepEqual([(await claim()).isLast, (await claim()).isLast, await claim()], [false, true, { waitMs: null }]);
+  });
 });

@@ -55,4 +55,42 @@ describe("SQLite's text index", () => {
     });
     assert.equal((await rowsOf(sql`select distinct segid from _am_text_idx`)).length, 1);
   });
+
+  const automerge = async () => (await rowsOf(sql`select v from _am_text_config where k = 'automerge'`))[0]?.v ?? 4;
+  const pageCount = async () => (await rowsOf(sql`select count(*) as pages from _am_text_data`))[0].pages;
+
+  it('passes half a million removed tokens a few pages at a time, and keeps no trace of them', async () => {
+    const { textIndex } = storage;
+    await addWords(1, 10);
+    const keys = Array.from({ length: 26 }, (_, n) => 100 + n);
+    const letters = (n) => String.fromCodePoint(0x4e00 + (n % 20_000), 0x4e00 + ((n * 7) % 19_997));
+    for (const key of keys) {
+      const tokens = Array.from({ length: 20_000 }, (_, n) => `zq_${letters(key * 20_000 + n)}ending`);
+      await storage.unsyncedTransaction((tx) => textIndex.add(tx, [{ key, tokens }]));
+    }
+    const counts = [await pageCount()];
+    await textIndex.expectPurge();
+    await storage.transaction((tx) => textIndex.remove(tx, keys));
+    await textIndex.purge(async () => void counts.push(await pageCount()));
+    counts.push(await pageCount());
+    const mostInAStep = Math.max(...counts.slice(1).map((count, index) => counts[index] - count));
+    assert.ok(counts[0] > 1_000 && mostInAStep < 350, `${mostInAStep} of ${counts[0]} pages`);
+    const left = await rowsOf(sql`select block from _am_text_data union all select term from _am_text_idx`);
+    assert.ok(!left.some(({ block }) => block.includes('zq_')));
+    assert.deepEqual(await textIndex.find([wordsOf(3)[0]], 5), [[3]]);
+    assert.equal(await automerge(), 4);
+  });
+
+  it('merges by itself again after an erasure that was cut off', async () => {
+    const file = join(scratchFolder(), 'b.sqlite');
+    await storage.close();
+    storage = await openStorage({ engine: 'sqlite', file });
+    await storage.textIndex.expectPurge();
+    await addWords(1, 1);
+    assert.equal(await automerge(), 0);
+    await storage.close();
+    storage = await openStorage({ engine: 'sqlite', file });
+    await addWords(2, 1);
+    assert.equal(await automerge(), 4);
+  });
 });

@@ -116,9 +116,9 @@ describe("the graph's rules", () => {
         lines.offer({ kind, id, brief: `${id}`.padEnd(size), whole: `${id}`.padEnd(size + more) });
       lines.reserve(reserved);
       lines.complete();
-      const taken = [...lines.linesOf('entities'), ...lines.linesOf('notes')];
+      const taken = lines.inOrder();
       assert.ok(taken.reduce((sum, { shown }) => sum + shown.length + 1, 0) <= Math.max(0, room - reserved));
-      assert.ok(lines.linesOf('notes').every(({ shown, brief, whole }) => [brief, whole].includes(shown)));
+      assert.ok(taken.every(({ kind, shown, brief, whole }) => kind === 'entities' || [brief, whole].includes(shown)));
     });
     fc.assert(staysWithin, { seed: 7, numRuns: 200 });
   });
