@@ -36,8 +36,8 @@ export interface TextIndex {
   find(tokens: string[], limit: number): Promise<number[][]>;
   /** Call after a large `add`: does in small steps the upkeep that a later commit would do at once. */
   tidy(betweenSteps: () => Promise<void>): Promise<void>;
-  /** Call before removing what `purge` is to take out. It leaves all upkeep to that. */
-  expectPurge(): Promise<void>;
+  /** Runs work that removes what `purge` is to take out, and leaves all upkeep to that. */
+  beforePurge(remove: () => Promise<void>): Promise<void>;
   /** Rewrites the index in steps, so that removed tokens are no longer in it. */
   purge(betweenSteps: () => Promise<void>): Promise<void>;
 }
@@ -57,7 +57,7 @@ export interface Engine {
   /** The database's clock in milliseconds, so that instances with different clocks agree on leases. */
   readonly now: RawBuilder<number>;
   readonly textIndex: TextIndex;
-  /** The values as a table `list` with the column `value`, in one parameter. Only for words and our own ids. */
+  /** The values as a table `list` with the column `value`, in one parameter. */
   list(values: readonly string[] | readonly number[]): RawBuilder<unknown>;
   /** One number of a `list` value that is a JSON array of numbers. */
   listedNumber(index: number): RawBuilder<number>;

@@ -6,7 +6,7 @@ const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu; // oxlint-disable-line no-contro
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
 export function escapeValue(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
+  if (typeof value !== 'string') return Array.isArray(value) ? value.map(escapeValue) : value;
   if (value.isWellFormed() && !value.includes('\0') && !value.includes(ESCAPE)) return value;
   return value.replace(UNSTORABLE, (unit) => ESCAPE + unit.charCodeAt(0).toString(16).padStart(4, '0'));
 }

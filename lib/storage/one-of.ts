@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Engine } from './engine';
 
-/** `column in (…)` for any number of words or of our own ids, with the same statement each time. */
+/** `column in (…)` for any number of values, with the same statement each time. */
 export function oneOf(
   engine: Engine,
   column: string,

@@ -107,8 +107,6 @@ export interface StoredKind {
   erase?(erasure: Erasure, subject: Subject): Promise<void>;
   /** Erases what came from these turns alone. They are at most 500, and their events are still there. */
   eraseTurns?(erasure: Erasure, runIds: string[]): Promise<void>;
-  /** Runs before an erasure, which `eraseTraces` will follow. */
-  beforeErasure?(storage: Storage): Promise<void>;
   /** Runs before and after a whole erasure, for copies that could bring erased text back. */
   dropCopies?(storage: Storage): Promise<void>;
   /** Runs after an erasure and after retention, for what is derived from other kinds and has lost its origin. */

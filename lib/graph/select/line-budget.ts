@@ -31,7 +31,7 @@ export class LineBudget {
   }
 
   get free(): number {
-    return this.left;
+    return Math.max(0, this.left);
   }
 
   /** Some line was passed over, or an entity's was cut. */

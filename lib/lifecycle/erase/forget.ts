@@ -43,11 +43,12 @@ export async function forget(
       for (const kind of STORED_KINDS) await kind.erase?.(erasure, whose);
     },
   };
-  for (const kind of STORED_KINDS) await kind.beforeErasure?.(storage);
   for (const kind of STORED_KINDS) await kind.dropCopies?.(storage);
-  await eraseOnce(erasure, subject);
-  // A turn that began during the first sweep may have read what was then still there.
-  await eraseOnce(erasure, subject);
+  await storage.textIndex.beforePurge(async () => {
+    await eraseOnce(erasure, subject);
+    // A turn that began during the first sweep may have read what was then still there.
+    await eraseOnce(erasure, subject);
+  });
   for (const kind of STORED_KINDS) await kind.dropCopies?.(storage);
   for (const kind of STORED_KINDS) await kind.prune?.(storage, memory);
   for (const topic of ['conversation', 'graph'] as const) storage.announce({ agentId: memory.agentId, topic });

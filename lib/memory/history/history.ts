@@ -85,7 +85,6 @@ const METHODS = {
   calls: ['model.call'],
 } satisfies Record<string, EventMethod[]>;
 
-// An imported run's id may be any text, so these are no list.
 const selectEvents = prepared((db, runs: { id: string }[], table: 'events', methods: keyof typeof METHODS) => {
   const ids = runs.map(({ id }) => id);
   return db

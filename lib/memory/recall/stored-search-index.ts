@@ -9,7 +9,6 @@ import { pruneVectors } from '../vectors/prune-vectors';
 export const storedSearchIndex: StoredKind = {
   tables: ['_am_scopes', '_am_messages', '_am_text', '_am_index_backlog', '_am_vectors'],
   prune: pruneVectors,
-  beforeErasure: (storage) => storage.textIndex.expectPurge(),
   eraseTraces(storage) {
     forgetSketches(storage);
     return storage.textIndex.purge(storage.breathe);

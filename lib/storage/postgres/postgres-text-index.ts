@@ -22,7 +22,7 @@ export function postgresTextIndex(db: Db): TextIndex {
     },
     tidy: (betweenSteps) => betweenSteps(),
     // Autovacuum removes dead entries.
-    expectPurge: async () => {},
+    beforePurge: (remove) => remove(),
     purge: async () => {},
   };
 }

@@ -12,7 +12,7 @@ function withFixedPlan(sql: string): string {
 
 /** A list goes in as JSON, for `json_each`. */
 function bindable(parameters: readonly unknown[]): unknown[] {
-  return parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : escapeValue(value)));
+  return parameters.map(escapeValue).map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
 }
 
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */

@@ -15,8 +15,12 @@ import {
 const PAGES_PER_STEP = { usual: 200, tidying: 48, paced: 12 };
 /** A merge passes fewer removed tokens than this quickly enough without pacers. */
 const MANY_REMOVED = 500_000;
-/** An erasure that has done nothing for this long has failed. */
-const HOLD_MS = 60_000;
+/** How long after an erasure its purge may still come. */
+const PURGE_COMES_WITHIN_MS = 60_000;
+/** Others may go on removing meanwhile, so a purge cannot wait for an index with no removed entry. */
+const MAX_PASSES = 4;
+/** Tidying merges about a dozen times the pages that were added, so it takes no longer in a large index. */
+const TIDYING = { pagesPerToken: 0.03, mostPages: 1_000 };
 /** Every commit adds a segment, and every token is looked up in each. For this many tokens, merging them early pays. */
 const MANY_TOKENS = 100;
 const PAGES_MERGED_EARLY = 16;
@@ -37,37 +41,42 @@ const selectKeys = prepared(
 
 export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDiskFull: () => boolean): TextIndex {
   let mergesEarly = false;
-  let heldUntil = 0;
+  let erasures = 0;
+  let purgeExpectedUntil = 0;
   let removedTokens = 0;
+  let pagesToTidy = 0;
   let purging: Promise<unknown> = Promise.resolve();
-  const isHeld = (): boolean => performance.now() < heldUntil;
+  /** Other merges would run into what is removed, with no pacers. */
+  const isHeld = (): boolean => erasures > 0 || performance.now() < purgeExpectedUntil;
 
-  function hold(tx: Db): Promise<void> {
-    heldUntil = performance.now() + HOLD_MS;
-    return setAutomerge(tx, false);
+  async function holdingMerges<T>(work: () => Promise<T>): Promise<T> {
+    erasures += 1;
+    try {
+      await transaction((tx) => setAutomerge(tx, false));
+      return await work();
+    } finally {
+      erasures -= 1;
+    }
   }
 
   async function mergeAll(pages: number, betweenSteps: () => Promise<void>): Promise<void> {
-    const step = (count: number): Promise<boolean> => transaction((tx) => hold(tx).then(() => mergeSome(tx, count)));
     // Only the first step is negative: each such step would start again with the segments that turns add meanwhile.
-    for (let count = -pages; await step(count); count = pages) await betweenSteps();
+    for (let count = -pages; await transaction((tx) => mergeSome(tx, count)); count = pages) await betweenSteps();
   }
 
   async function purge(betweenSteps: () => Promise<void>): Promise<void> {
     const isPaced = removedTokens >= MANY_REMOVED && !isDiskFull();
-    removedTokens = 0;
+    [removedTokens, purgeExpectedUntil] = [0, 0];
     // A purge that was cut off has left some.
-    await transaction((tx) => hold(tx).then(() => removePacers(tx)));
+    await transaction(removePacers);
     if (isPaced) {
       await addPacers(transaction, betweenSteps);
       await mergeAll(PAGES_PER_STEP.paced, betweenSteps);
       await transaction(removePacers);
     }
-    await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
-    // A merge that was under way is only finished, and what it had copied before a removal is still there.
-    if (await holdsRemovedEntries(db)) await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
-    heldUntil = 0;
-    await transaction((tx) => setAutomerge(tx, true));
+    // One pass may only finish a merge that was under way. Another, of a single segment, stops when a turn adds one.
+    for (let pass = 0; pass === 0 || (pass < MAX_PASSES && (await holdsRemovedEntries(db))); pass++)
+      await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
   }
 
   return {
@@ -76,12 +85,11 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
       await insertEntries(tx, { rows: JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')])) });
       if (mergesEarly && !isHeld()) await mergeSegments(tx, PAGES_MERGED_EARLY);
       mergesEarly = false;
+      const added = documents.reduce((sum, { tokens }) => sum + tokens.length, 0);
+      pagesToTidy = Math.min(pagesToTidy + added * TIDYING.pagesPerToken, TIDYING.mostPages);
     },
     async remove(tx, keys) {
-      if (isHeld()) {
-        await hold(tx);
-        removedTokens += await countTokens(tx, keys);
-      }
+      if (isHeld()) removedTokens += await countTokens(tx, keys);
       await sql`delete from _am_text where rowid in (select value from json_each(${keys}))`.execute(tx);
     },
     async find(tokens, limit) {
@@ -90,15 +98,20 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
       return JSON.parse(`[${rows[0]?.lists ?? ''}]`) as number[][];
     },
     async tidy(betweenSteps) {
-      do await betweenSteps();
-      while (!isHeld() && (await transaction((tx) => mergeSome(tx, PAGES_PER_STEP.tidying))));
+      const pages = PAGES_PER_STEP.tidying;
+      for (await betweenSteps(); pagesToTidy >= pages && !isHeld(); await betweenSteps())
+        pagesToTidy = (await transaction((tx) => mergeSome(tx, pages))) ? pagesToTidy - pages : 0;
     },
-    expectPurge: () => transaction(hold),
-    purge(betweenSteps) {
-      // One at a time, or each would take the other's pacers.
-      const result = purging.then(() => purge(betweenSteps));
-      purging = result.catch(() => {});
-      return result;
+    beforePurge: (remove) =>
+      holdingMerges(() => remove().finally(() => (purgeExpectedUntil = performance.now() + PURGE_COMES_WITHIN_MS))),
+    async purge(betweenSteps) {
+      await holdingMerges(() => {
+        // One at a time, or each would take the other's pacers.
+        const result = purging.then(() => purge(betweenSteps));
+        purging = result.catch(() => {});
+        return result;
+      });
+      await transaction((tx) => setAutomerge(tx, !isHeld()));
     },
   };
 }

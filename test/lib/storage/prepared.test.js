@@ -35,7 +35,7 @@ describe('a prepared statement', () => {
 
   it('takes lists of any length, of words or of numbers', async () => {
     const select = prepared((_db, { list }, engine) => sql`select list.value as item from ${engine.list(list)}`);
-    for (const list of [['a'], ['b', 'c'], [3, 4, 5], []]) {
+    for (const list of [['a'], ['b\0', 'c\uffff', '\ud800'], [3, 4, 5], []]) {
       const { rows } = await select(storage.db, { list }, storage);
       assert.deepEqual(
         rows.map(({ item }) => item),

@@ -69,8 +69,7 @@ describe("SQLite's text index", () => {
       await storage.unsyncedTransaction((tx) => textIndex.add(tx, [{ key, tokens }]));
     }
     const counts = [await pageCount()];
-    await textIndex.expectPurge();
-    await storage.transaction((tx) => textIndex.remove(tx, keys));
+    await textIndex.beforePurge(() => storage.transaction((tx) => textIndex.remove(tx, keys)));
     await textIndex.purge(async () => void counts.push(await pageCount()));
     counts.push(await pageCount());
     const mostInAStep = Math.max(...counts.slice(1).map((count, index) => counts[index] - count));
@@ -81,11 +80,36 @@ describe("SQLite's text index", () => {
     assert.equal(await automerge(), 4);
   });
 
+  it('holds its merges until the last of two erasures is purged', async () => {
+    const { textIndex } = storage;
+    await textIndex.beforePurge(async () => {
+      await textIndex.beforePurge(async () => {});
+      await textIndex.purge(async () => {});
+      await addWords(1, 1);
+      assert.equal(await automerge(), 0);
+    });
+    await textIndex.purge(async () => {});
+    assert.equal(await automerge(), 4);
+  });
+
+  it('is purged of a word when a turn comes while a single segment is rewritten', async () => {
+    const { textIndex } = storage;
+    const tokensOf = (key) => Array.from({ length: 2_000 }, (_, n) => `1_${n}x${key}${'y'.repeat(60)}`);
+    const entries = Array.from({ length: 20 }, (_, n) => ({ key: 2 + n, tokens: tokensOf(n) }));
+    await storage.transaction((tx) => textIndex.add(tx, [{ key: 1, tokens: ['1_2zqsecret'] }]));
+    await storage.transaction((tx) => textIndex.add(tx, entries));
+    await rowsOf(sql`insert into _am_text (_am_text, rank) values ('merge', -550)`);
+    await storage.transaction((tx) => textIndex.remove(tx, [1]));
+    let steps = 0;
+    await textIndex.purge(async () => ++steps === 2 && addWords(100, 1));
+    assert.ok(!(await rowsOf(sql`select block from _am_text_data`)).some(({ block }) => block.includes('zqsecret')));
+  });
+
   it('merges by itself again after an erasure that was cut off', async () => {
     const file = join(scratchFolder(), 'b.sqlite');
     await storage.close();
     storage = await openStorage({ engine: 'sqlite', file });
-    await storage.textIndex.expectPurge();
+    await storage.textIndex.beforePurge(async () => {});
     await addWords(1, 1);
     assert.equal(await automerge(), 0);
     await storage.close();

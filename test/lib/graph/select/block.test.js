@@ -34,6 +34,12 @@ describe("the graph's block", () => {
     assert.doesNotMatch(await lab.block('What is the weather like?'), /Initech/);
   });
 
+  it('is empty when its budget does not even hold its frame', async () => {
+    await lab.learn(stating('Boiler|heats|Cellar'));
+    for (const budget of [0, 20, 100]) assert.equal(await lab.block('hello', { budget }), '');
+    assert.match(await lab.block('hello', { budget: 400 }), /Boiler heats Cellar/);
+  });
+
   it('gives earlier values only when they bear on the message', async () => {
     for (const properties of [
       { setpoint: 60, phone: '555' },
