@@ -19,8 +19,8 @@ interface Thread {
   exited: Promise<void>;
 }
 
-/** By default, the space for short-lived objects alone grows to 48 MB, which a small machine would miss. */
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
+/** By default, the space for short-lived objects grows to 48 MB, which a small machine would miss. At 12, turns slow by 5%. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 const LOCKED_RETRY_MS = 100;
 
 const clients = new Map<string, StorageClient>();
