@@ -21,23 +21,18 @@ export function distinct<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
-/** The keys with the highest scores, highest first. */
+/** The keys with the highest scores, highest first. Equals stay in their order. */
 export function topKeys<Key>(scores: ReadonlyMap<Key, number>, count: number): Key[] {
-  const best: [Key, number][] = [];
-  let [least, equals] = [-Infinity, Infinity];
-  if (count > 0 && scores.size > 2 * count) {
-    // Numbers alone sort many times faster than pairs, so they say which pairs need sorting.
-    const highest = new Float64Array([...scores.values()]).sort().subarray(-count);
-    least = highest[0]!;
-    equals = highest.lastIndexOf(least) + 1;
-  }
+  let best: { key: Key; score: number }[] = [];
+  let least = -Infinity;
+  const highest = (): typeof best => best.sort((a, b) => b.score - a.score).slice(0, count);
+  // Of thousands, most cannot beat the best so far, and are never sorted.
   scores.forEach((score, key) => {
-    if (score > least || (score === least && equals-- > 0)) best.push([key, score]);
+    if (score <= least || best.push({ key, score }) <= 2 * count) return;
+    best = highest();
+    least = best.at(-1)?.score ?? Infinity;
   });
-  return best
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, count)
-    .map(([key]) => key);
+  return highest().map(({ key }) => key);
 }
 
 /** Orders text by code unit, the same in every locale. */

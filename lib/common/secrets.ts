@@ -48,6 +48,8 @@ export function maskJson<T>(value: T): T {
 export function maskDeep<T>(record: T): T {
   return maskValue(record, (holder, key, child) => {
     if (FREE_FORM_FIELDS.has(key)) return maskJson(child);
+    // A trace lists a hundred of a graph's ids.
+    if (key === 'ids' && 'agentId' in holder) return child;
     const isModelPart = 'type' in holder && ['text', 'reasoning', 'tool-call'].includes(holder.type as string);
     return ID_FIELD.test(key) || (isModelPart && key === 'providerOptions') ? child : maskDeep(child);
   });

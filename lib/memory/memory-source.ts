@@ -17,6 +17,8 @@ export interface MemoryQuery extends Conversation {
   budget: number;
   /** The model has a tool that gives what a graph's block leaves out. */
   graphTool?: boolean;
+  /** The prompt holds lines of earlier turns, so it needs each block's `wordings`. */
+  withWordings?: boolean;
   /** What the embedding and reranking models made of the query. */
   meaning?: Meaning;
   /** Set when the memory is that of another agent, which shares it. */

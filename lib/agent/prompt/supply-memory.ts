@@ -49,6 +49,7 @@ function memoryQuery(agent: AgentHandle, { text, caller, userName }: Question): 
     sources: sourcesOf(agent, conversation.audience),
     budget: memoryBudget,
     graphTool: agent.settings.graphTool,
+    withWordings: model.promptCache || fallbackModel?.promptCache,
   };
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getOrSet } from '../../common/collections';
 import type { MemoryQuery } from '../../memory/memory-source';
 import type { Lease } from '../../storage/leases';
 import type { TurnMemory } from '../../worker/operations/load-memory';
@@ -26,9 +27,7 @@ function inOrder<Result>(
   read: () => Promise<Result>,
 ): Promise<Result> {
   if (client.engine === 'sqlite') return read();
-  const turnstile = turnstiles.get(client) ?? new Turnstile();
-  turnstiles.set(client, turnstile);
-  return turnstile.pass(arrivedAt, signal, read);
+  return getOrSet(turnstiles, client, () => new Turnstile()).pass(arrivedAt, signal, read);
 }
 
 /** Waits for other instances to leave the session, then takes it and reads its memory. */

@@ -80,7 +80,8 @@ export class RunJournal {
 
   async end(ending: { followUp?: FollowUp; pause?: Pause }): Promise<void> {
     const hasJobs = await this.write((commit) => this.agent.client.call('endTurn', { ...commit, ...ending }));
-    if (hasJobs) this.agent.wake();
+    // Nobody waits for a job, so the reply and the session's next message go first.
+    if (hasJobs) setTimeout(() => this.agent.wake()).unref();
   }
 
   /** Records the failure if storage allows, and frees the session either way. With no error, it stores nothing more. */

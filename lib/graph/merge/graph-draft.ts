@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import { batchesOf } from '../../common/batches';
-import { distinct } from '../../common/collections';
+import { distinct, getOrSet } from '../../common/collections';
 import { memberTag } from '../../common/member-label';
 import { untagged } from '../model/names';
 import type { ClaimRow, EntityRow, NoteRow, RelationshipRow } from '../../storage/graph-tables';
@@ -237,5 +237,5 @@ export class GraphDraft {
 }
 
 function addTo(sets: Map<string, Set<string>>, key: string, member: string): void {
-  sets.set(key, (sets.get(key) ?? new Set<string>()).add(member));
+  getOrSet(sets, key, () => new Set()).add(member);
 }

@@ -14,7 +14,8 @@ export const graphSource: MemorySource = {
     const { text, wordings, ids } = await graphBlock(storage, { ...query, graph: { agentId, layer }, otherLayers });
     const notes = ids.notes.length > 0 && { notes: ids.notes.length };
     const counts = { entities: ids.entities.length, relationships: ids.relationships.length, ...notes };
-    return text ? { text, wordings, supplied: { graphs: [{ agentId, ...counts, ids }] } } : null;
+    const supplied = { graphs: [{ agentId, ...counts, ids }] };
+    return text ? { text, supplied, ...(query.withWordings && { wordings }) } : null;
   },
   given: givenGraph,
 };

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { distinct, topKeys } from '../../common/collections';
+import { distinct, getOrSet, topKeys } from '../../common/collections';
 import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
 import { prepared } from '../../storage/prepared';
@@ -47,7 +47,7 @@ export interface IndexedMessage extends Place, Speaker {
 export type Hit = IndexedMessage & { score: number };
 
 export interface Ranking {
-  /** The best hits, best first. Only about as many are read. */
+  /** The best hits, best first. Only about as many are read, and only once. */
   best(count: number): Promise<Hit[]>;
   /** In terms, of all the messages that were searched. */
   averageLength: number;
@@ -125,5 +125,6 @@ export async function findMessages(
       .sort((a, b) => b.score - a.score);
     return applyReranking(hits, ({ id }) => rerankKey(messageVectors, id), meaning).slice(0, count);
   }
-  return { best, averageLength: matches.averageLength, weights };
+  const ranked = new Map<number, Promise<Hit[]>>();
+  return { best: (count) => getOrSet(ranked, count, () => best(count)), averageLength: matches.averageLength, weights };
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { getOrSet } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import { documentKey, partKey } from './index-keys';
@@ -47,11 +48,7 @@ export async function finishBacklog(storage: Storage, scopeIds?: number[]): Prom
       eb.or([oneOf(storage, 'session_scope', scopeIds), oneOf(storage, 'user_scope', scopeIds)]),
     );
   }
-  const running = finishing.get(storage) ?? new Map<number, Promise<void>>();
-  finishing.set(storage, running);
-  for (const { message_id: id } of await waiting.execute()) {
-    const work = running.get(id) ?? indexLaterParts(storage, id).finally(() => running.delete(id));
-    running.set(id, work);
-    await work;
-  }
+  const running = getOrSet(finishing, storage, () => new Map());
+  for (const { message_id: id } of await waiting.execute())
+    await getOrSet(running, id, () => indexLaterParts(storage, id).finally(() => running.delete(id)));
 }

@@ -131,16 +131,15 @@ async function recallById(
     const wanted = withPartners ? await addPartners(storage, memory, own) : own;
     return readWithinBudget(storage, memory, wanted, ranking.weights, request, overheadOf);
   };
-  let all: Hit[] | undefined;
   if (withPartners && budget !== undefined) {
     const likely = Math.ceil((SPARE_HITS * budget) / likelyChars(ranking.averageLength));
     // A reranker may have lifted any of them.
     const few = likely < count && !meaning?.reranked ? await ranking.best(likely) : [];
-    const first = enoughOf(few, budget) ?? enoughOf((all = await ranking.best(count)), budget);
+    const first = enoughOf(few, budget) ?? enoughOf(await ranking.best(count), budget);
     const tried = first && (await read(first));
     if (tried && tried.left < LEAST_PASSAGE_CHARS) return tried.taken;
   }
-  return (await read(all ?? (await ranking.best(count)))).taken;
+  return (await read(await ranking.best(count))).taken;
 }
 
 /** The caller's earlier messages that bear on the query, best first. */

@@ -16,6 +16,7 @@ import { prepareStatement } from './prepare-statement';
 const CACHED_STATEMENTS = 200;
 /** Longer statements are bulk inserts, which are large and rarely repeat. */
 const MAX_CACHED_SQL = 4_000;
+const READ = /^\s*select\b/;
 const WRITE = /^\s*(insert|update|delete)\b/;
 const LEASE_WRITE = /^(insert into|update|delete from) "_am_leases"/;
 
@@ -32,6 +33,7 @@ export function sqliteDialect(database: Database, file: DatabaseFile, health: Fi
   async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
     const execute = connection.executeQuery.bind(connection);
     connection.executeQuery = <R>(query: CompiledQuery): Promise<QueryResult<R>> => {
+      if (READ.test(query.sql)) return execute<R>(query).catch((error: unknown) => health.fail(error));
       // Outside a transaction, a statement that writes is one of its own. Leases are no part of the file.
       const writes = !database.inTransaction && WRITE.test(query.sql) && !LEASE_WRITE.test(query.sql);
       function run(): Promise<QueryResult<R>> {

@@ -1,5 +1,6 @@
-import { CALLER_COLUMNS, tableWith } from '../create-table';
 import { sql } from 'kysely';
+import { inLine } from '../../common/in-line';
+import { CALLER_COLUMNS, tableWith } from '../create-table';
 import type { Engine, EngineOptions } from '../engine';
 import { isLocked } from '../error-codes';
 import { migrate, readVersion } from '../migrate';
@@ -22,21 +23,16 @@ const SETTINGS = [
 function sqliteEngine(open: OpenFile): Engine {
   const { database, db, file, health } = open;
   const reserve = new DiskReserve(open);
-  let upkeep: Promise<unknown> = Promise.resolve();
-  function afterOtherUpkeep<T>(work: () => Promise<T>): Promise<T> {
-    const result = upkeep.then(work);
-    upkeep = result.catch(() => {});
-    return result;
-  }
+  const afterOtherUpkeep = <T>(work: () => Promise<T>): Promise<T> => inLine(open, work);
   const transaction: Engine['transaction'] = (work) => health.write(() => db.transaction().execute(work));
   const unsyncedTransaction: Engine['transaction'] = (work) =>
     health.write(() =>
       db.connection().execute((connection) => {
-        database.pragma('synchronous = normal');
+        database.exec('pragma synchronous = normal');
         return connection
           .transaction()
           .execute(work)
-          .finally(() => database.pragma('synchronous = full'));
+          .finally(() => database.exec('pragma synchronous = full'));
       }),
     );
   return {

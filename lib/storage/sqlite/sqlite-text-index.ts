@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { inLine } from '../../common/in-line';
 import type { Engine, TextIndex } from '../engine';
 import { prepared } from '../prepared';
 import type { Db } from '../tables';
@@ -45,7 +46,6 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
   let purgeExpectedUntil = 0;
   let removedTokens = 0;
   let pagesToTidy = 0;
-  let purging: Promise<unknown> = Promise.resolve();
   /** Other merges would run into what is removed, with no pacers. */
   const isHeld = (): boolean => erasures > 0 || performance.now() < purgeExpectedUntil;
 
@@ -105,12 +105,8 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
     beforePurge: (remove) =>
       holdingMerges(() => remove().finally(() => (purgeExpectedUntil = performance.now() + PURGE_COMES_WITHIN_MS))),
     async purge(betweenSteps) {
-      await holdingMerges(() => {
-        // One at a time, or each would take the other's pacers.
-        const result = purging.then(() => purge(betweenSteps));
-        purging = result.catch(() => {});
-        return result;
-      });
+      // One at a time, or each would take the other's pacers.
+      await holdingMerges(() => inLine(db, () => purge(betweenSteps)));
       await transaction((tx) => setAutomerge(tx, !isHeld()));
     },
   };
