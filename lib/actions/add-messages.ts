@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { v5 as nameBasedUuid, v7 as uuid } from 'uuid';
 import { type AgentHandle, conversationWith } from '../agent/agent-handle';
-import { AgentError } from '../common/agent-error';
+import { AgentError, InternalError } from '../common/agent-error';
 import { groupBy } from '../common/collections';
 import {
   callerOf,
@@ -11,7 +12,7 @@ import {
   parseSessionId,
   parseUserId,
 } from '../common/ids';
-import { checkLength, LIMITS } from '../common/limits';
+import { checkLength, formatCount, LIMITS } from '../common/limits';
 import { memberOf } from '../common/member-label';
 import { parseTime } from '../common/parse-time';
 import { validator } from '../common/validator';
@@ -21,9 +22,11 @@ import type { Caller } from '../memory/memory-ref';
 import type { NewJob } from '../storage/jobs';
 import type { AddedMessages } from '../worker/operations/memory-operations';
 import { type ActionRequest, conversationOf } from './action-request';
+import { stepsOf } from './message-steps';
 
 /** Ids made from a flow's own ids depend on it. */
 const ID_NAMESPACE = '6f0c5a52-7c1e-4d0b-9a57-0d6f3f1b8e24';
+const PARSED_AT_ONCE = 500;
 
 interface Message {
   id: string;
@@ -34,6 +37,8 @@ interface Message {
   name: string | null;
   time: string;
   caller: Caller;
+  /** The same for all messages of one history. */
+  history: string;
 }
 
 type Turn = [Message, ...Message[]];
@@ -78,6 +83,7 @@ function parseMessage(request: ActionRequest, item: unknown, place: string): Mes
     time:
       time === undefined || time === null || time === '' ? new Date().toISOString() : parseTime(`${place}.time`, time),
     caller,
+    history: JSON.stringify(audience.history),
   };
 }
 
@@ -145,22 +151,40 @@ function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]], summ
   };
 }
 
-/** Stores all of the messages or none. Returns their event ids, in order, and how many were new. */
+async function parseMessages(request: ActionRequest): Promise<Message[]> {
+  const { payload } = request;
+  if (!Array.isArray(payload)) return [parseMessage(request, payload, 'payload')];
+  const messages: Message[] = [];
+  for (const [index, item] of [...(payload as unknown[])].entries()) {
+    if (messages.push(parseMessage(request, item, `payload[${index}]`)) % PARSED_AT_ONCE === 0) await setImmediate();
+  }
+  return messages;
+}
+
+function cutOff(error: unknown, stored: number): unknown {
+  if (stored === 0 || !(error instanceof AgentError) || error instanceof InternalError) return error;
+  const outcome = `${formatCount(stored)} of the messages were stored before that; only those with an id can be sent again without doubling.`;
+  return new AgentError(error.code, `${error.message} ${outcome}`);
+}
+
+/** Checks all of the messages before it stores any. Returns their event ids, in order, and how many were new. */
 export async function storeMessages(
   request: ActionRequest,
   { summarize }: { summarize: boolean },
 ): Promise<{ ids: string[]; stored: number }> {
-  const { agent, payload } = request;
+  const { agent } = request;
   const { memory } = conversationOf(request);
-  const messages = Array.isArray(payload)
-    ? payload.map((item, index) => parseMessage(request, item, `payload[${index}]`))
-    : [parseMessage(request, payload, 'payload')];
+  const messages = await parseMessages(request);
   const distinct = new Map(messages.map((message) => [message.id, message])).values();
-  const histories = groupBy(distinct, ({ caller }) => JSON.stringify(conversationWith(agent, caller).audience.history));
-  const sessions = [...histories.values()]
-    .flatMap((own) => stretchesOf(turnsOf(own)))
-    .map((turns) => toAdded(request, turns, summarize));
-  const stored = await agent.client.call('addMessages', { memory, sessions });
+  let stored = 0;
+  for (const step of stepsOf([...groupBy(distinct, ({ history }) => history).values()].flatMap(turnsOf))) {
+    const sessions = [...groupBy(step, ([first]) => first.history).values()]
+      .flatMap(stretchesOf)
+      .map((turns) => toAdded(request, turns, summarize));
+    stored += await agent.client
+      .call('addMessages', { memory, sessions })
+      .catch((error: unknown) => Promise.reject(cutOff(error, stored)));
+  }
   return { ids: messages.map((message) => message.id), stored };
 }
 

@@ -4,10 +4,10 @@ import { AgentError } from '../common/agent-error';
 import { looksLikeTime, parseTime } from '../common/parse-time';
 import { distinctFamilyOf, familyOf } from '../deployment/family';
 import { twinsOf } from '../deployment/graph-access';
-import { EVENT_METHODS, type EventMethod } from '../memory/events/event-types';
+import { EVENT_METHODS, type EventMethod, type MemoryEvent } from '../memory/events/event-types';
 import type { EventQuery } from '../memory/events/events';
 import type { JobCounts } from '../storage/jobs';
-import { type Action, conversationOf, COUNT, optionalArguments } from './action-request';
+import { type Action, type ActionRequest, conversationOf, COUNT, optionalArguments } from './action-request';
 import { addMessages } from './add-messages';
 
 const DEFAULT_EVENTS = 100;
@@ -22,6 +22,20 @@ const eventArguments = optionalArguments<{ limit: number | string; before: unkno
 function beforeOf(before: unknown): EventQuery['before'] {
   if (before === undefined || before === null || before === '') return undefined;
   return looksLikeTime(before) ? { time: parseTime('payload.before', before) } : { id: String(before) };
+}
+
+async function listEvents(request: ActionRequest): Promise<MemoryEvent[]> {
+  const { limit = DEFAULT_EVENTS, before, method } = eventArguments(request.payload);
+  const query = { ...conversationOf(request), method };
+  const newestFirst: MemoryEvent[] = [];
+  let next = beforeOf(before);
+  do {
+    const left = Number(limit) - newestFirst.length;
+    const page = await request.agent.client.call('listEvents', { ...query, limit: left, before: next });
+    newestFirst.push(...page.events);
+    next = page.next;
+  } while (next && newestFirst.length < Number(limit));
+  return newestFirst.reverse();
 }
 
 /** After a deploy the agent's successor runs its jobs. With none they would stay due for ever. */
@@ -51,15 +65,7 @@ async function flush(agent: AgentHandle): Promise<JobCounts> {
 }
 
 export const conversationActions = {
-  'events.list'(request) {
-    const { limit = DEFAULT_EVENTS, before, method } = eventArguments(request.payload);
-    return request.agent.client.call('listEvents', {
-      ...conversationOf(request),
-      limit: Number(limit),
-      before: beforeOf(before),
-      method,
-    });
-  },
+  'events.list': listEvents,
 
   'messages.add': addMessages,
 

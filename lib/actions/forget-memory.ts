@@ -4,6 +4,7 @@ import { distinctFamilyOf, familyOf } from '../deployment/family';
 import type { ForgetCounts } from '../lifecycle/counts';
 import { covers } from '../lifecycle/erase/subject';
 import type { Subject } from '../storage/stored-kind';
+import { earlierWritesEnded } from './pending-writes';
 
 export async function forgetMemory(
   agent: AgentHandle,
@@ -11,6 +12,7 @@ export async function forgetMemory(
   watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
   await Promise.all(familyOf(agent).map((member) => member.discardTurns((caller) => covers(subject, caller))));
+  await Promise.all(familyOf(agent).map(({ client }) => earlierWritesEnded(client)));
   return eraseFamily(
     agent,
     distinctFamilyOf(agent).map((member) => [member, subject]),

@@ -6,6 +6,7 @@ import { conversationActions } from './conversation-actions';
 import { factActions } from './fact-actions';
 import { graphActions, graphLineOf } from './graph-actions';
 import { lifecycleActions } from './lifecycle-actions';
+import { asPendingWrite } from './pending-writes';
 import { recallActions } from './recall-actions';
 import { turnActions } from './turn-actions';
 
@@ -48,5 +49,7 @@ export async function runAction(name: unknown, request: ActionRequest): Promise<
   }
   const action: Action = ACTIONS[known];
   if (request.isForgotten && WRITES.includes(known)) throw new ForgottenError();
-  return UNORDERED.includes(known) ? action(request) : inLine(lineOf(known, request), () => action(request));
+  if (UNORDERED.includes(known)) return action(request);
+  const result = inLine(lineOf(known, request), () => action(request));
+  return WRITES.includes(known) ? asPendingWrite(request.agent.client, result) : result;
 }

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Engine } from './engine';
 import type { ClaimedJob } from './jobs';
 import type { Lease } from './leases';
+import { ofAgentUnindexed } from './of-agent';
 import { oneOf } from './one-of';
 import { prepared } from './prepared';
 import type { Storage } from './storage';
@@ -25,8 +26,7 @@ const selectNext = prepared((db, { agentId, candidates }: { agentId: string; can
       .selectAll('job')
       .select(engine.now.as('now'))
       .where(oneOf(engine, 'job.seq', candidates))
-      // An index by agent would be walked to its end again.
-      .where(sql<boolean>`job.agent_id || '' = ${agentId}`)
+      .where(ofAgentUnindexed(agentId))
       .where('job.state', '=', 'pending')
       .where(
         // An older job that waits for its next try holds up no other.

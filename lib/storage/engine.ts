@@ -36,6 +36,8 @@ export interface TextIndex {
   find(tokens: string[], limit: number): Promise<number[][]>;
   /** Call after a large `add`: does in small steps the upkeep that a later commit would do at once. */
   tidy(betweenSteps: () => Promise<void>): Promise<void>;
+  /** Call when work that removes has ended: does the upkeep for that in small steps. */
+  afterRemoval(betweenSteps: () => Promise<void>): Promise<void>;
   /** Runs work that removes what `purge` is to take out, and leaves all upkeep to that. */
   beforePurge(remove: () => Promise<void>): Promise<void>;
   /** Rewrites the index in steps, so that removed tokens are no longer in it. */

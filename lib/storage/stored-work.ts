@@ -1,4 +1,21 @@
+import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
+import type { Storage } from './storage';
 import { columnsOf, type StoredKind } from './stored-kind';
+import type { Tables } from './tables';
+
+const JOBS_PER_STEP = 500;
+
+type JobFilter = (eb: ExpressionBuilder<Tables, '_am_jobs'>) => Expression<SqlBool>;
+
+async function deleteJobs(storage: Storage, filter: JobFilter): Promise<number> {
+  const { db } = storage;
+  const some = db.selectFrom('_am_jobs').select('seq').where(filter).limit(JOBS_PER_STEP);
+  for (let total = 0; ; await storage.breathe()) {
+    const { numDeletedRows } = await db.deleteFrom('_am_jobs').where('seq', 'in', some).executeTakeFirst();
+    if (!numDeletedRows) return total;
+    total += Number(numDeletedRows);
+  }
+}
 
 /** The database's own records, which are nobody's. */
 export const storedSchema: StoredKind = { tables: ['_am_meta', '_am_stores'] };
@@ -20,11 +37,9 @@ export const storedJobs: StoredKind = {
   tables: ['_am_jobs'],
 
   async erase({ storage, memory: { agentId }, count }, subject) {
-    const jobs = storage.db
-      .deleteFrom('_am_jobs')
-      .where((eb) => eb('agent_id', '=', agentId).or('owner_id', '=', agentId))
-      .where((eb) => eb.and(columnsOf(subject)));
-    count('jobs', (await jobs.executeTakeFirst()).numDeletedRows);
+    const isTheirs: JobFilter = (eb) =>
+      eb.and([eb.or({ agent_id: agentId, owner_id: agentId }), eb.and(columnsOf(subject))]);
+    count('jobs', await deleteJobs(storage, isTheirs));
   },
 
   async eraseTurns({ storage, memory, count }, runIds) {
@@ -34,9 +49,8 @@ export const storedJobs: StoredKind = {
 
   /** A failed job holds a copy of its turn. */
   async expire({ storage, memory, cutoff }) {
-    const failed = storage.db
-      .deleteFrom('_am_jobs')
-      .where((eb) => eb.and({ agent_id: memory.agentId, state: 'failed' }));
-    await failed.where('created_at', '<', cutoff).execute();
+    await deleteJobs(storage, (eb) =>
+      eb.and({ agent_id: memory.agentId, state: 'failed' }).and('created_at', '<', cutoff),
+    );
   },
 };

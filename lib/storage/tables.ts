@@ -35,6 +35,9 @@ export interface EventRow {
 }
 
 /** An index over the events of each run. It is derived from them, so it is never exported. */
+/** Naming them all in a query lets the index give each one's latest turns. */
+export const TURN_STATES = ['hidden', 'history', 'paused', 'cleared'] as const;
+
 export interface TurnRow {
   store: string;
   run_id: string;
@@ -45,7 +48,7 @@ export interface TurnRow {
   position: number;
   time: string;
   messages: number;
-  state: 'hidden' | 'history' | 'paused' | 'cleared';
+  state: (typeof TURN_STATES)[number];
 }
 
 export interface LeaseRow {

@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import { maskDeep } from '../../common/secrets';
 import type { Storage } from '../../storage/storage';
+import type { Db } from '../../storage/tables';
 import { removeEntities } from '../merge/draft-steps';
 import { existingEntity, mergeEntities, saveEntity } from './edit-entity';
 import { existingRelationship, saveRelationship } from './edit-relationship';
@@ -13,6 +15,8 @@ import { identityTerms, namesOf } from '../store/entity-terms';
 import { existingNote, saveNote } from './edit-note';
 import { type DoneEdit, lastErasure } from './undo';
 import type { GraphEdit } from '../view/view-types';
+
+const LINKS_PER_STEP = 500;
 
 export type EditRequest = Pick<Merge, 'graph' | 'exclusiveRelations' | 'redactSecrets'> & { edit: GraphEdit };
 
@@ -65,25 +69,44 @@ export async function editGraph(
   });
 }
 
+async function entityNamed(draft: GraphDraft, name: string): Promise<Entity | undefined> {
+  const { userId } = draft.graph.layer;
+  const speakerIds = userId !== null && name === SPEAKER ? [userId] : [];
+  await draft.loadNamed([name], speakerIds);
+  const exact = speakerIds.flatMap((id) => draft.speaker(id) ?? [])[0] ?? draft.named(name);
+  const [meant, other] = exact ? [exact] : draft.namesakes(name);
+  if (other)
+    throw new AgentError('invalid-input', `"${name}" may mean "${meant?.name}" or "${other.name}". Say which.`);
+  return meant;
+}
+
+/** Removes a step's worth of a hub's relationships. False, with none removed, once the rest can go with the entity. */
+async function thinOut(tx: Db, draft: GraphDraft, entity: Entity): Promise<boolean> {
+  const { rows } = await sql<{ id: string }>`select id from _am_relationships where source_id = ${entity.id}
+    union all select id from _am_relationships where target_id = ${entity.id} limit ${LINKS_PER_STEP}`.execute(tx);
+  if (rows.length < LINKS_PER_STEP) return false;
+  const ids = rows.map(({ id }) => id);
+  await draft.loadRelationships('id', ids);
+  await draft.loadClaims(ids);
+  for (const relationship of draft.relationships.values()) draft.remove(relationship);
+  return true;
+}
+
 /** Deletes the entity of that name or alias, with its relationships. */
-export function deleteNamedEntity(
+export async function deleteNamedEntity(
   storage: Storage,
   { graph, name }: Pick<Merge, 'graph'> & { name: string },
 ): Promise<{ entities: number; relationships: number; notes?: number }> {
-  return storage.transaction(async (tx) => {
-    const draft = await GraphDraft.open(storage, tx, graph);
-    const speakerIds = graph.layer.userId !== null && name === SPEAKER ? [graph.layer.userId] : [];
-    await draft.loadNamed([name], speakerIds);
-    const exact = speakerIds.flatMap((userId) => draft.speaker(userId) ?? [])[0] ?? draft.named(name);
-    const [meant, other] = exact ? [exact] : draft.namesakes(name);
-    if (other)
-      throw new AgentError('invalid-input', `"${name}" may mean "${meant?.name}" or "${other.name}". Say which.`);
-    if (meant) await deleteEntity(draft, meant);
-    const { entities, relationships, notes } = await draft.save();
-    return {
-      entities: entities.length,
-      relationships: relationships.length,
-      ...(notes.length > 0 && { notes: notes.length }),
-    };
-  });
+  for (let relationships = 0; ; await storage.breathe()) {
+    const { isDone, changes } = await storage.transaction(async (tx) => {
+      const draft = await GraphDraft.open(storage, tx, graph);
+      const meant = await entityNamed(draft, name);
+      const isHub = meant !== undefined && (await thinOut(tx, draft, meant));
+      if (meant && !isHub) await deleteEntity(draft, meant);
+      return { isDone: !isHub, changes: await draft.save() };
+    });
+    relationships += changes.relationships.length;
+    const [entities, notes] = [changes.entities.length, changes.notes.length];
+    if (isDone) return { entities, relationships, ...(notes > 0 && { notes }) };
+  }
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { distinct } from '../../common/collections';
 import type { ClaimRow } from '../../storage/graph-tables';
 import type { Storage } from '../../storage/storage';
@@ -13,6 +14,7 @@ import { graphOf } from '../store/layers';
 import type { GraphChanges } from '../store/write-changes';
 
 const CLAIMS_PER_STEP = 300;
+const IS_OF_LINK = sql<boolean>`exists (select 1 from _am_relationships where id = subject_id)`;
 
 /** The sources to take back: those that have all of these. */
 export type Sources = Partial<Pick<ClaimRow, 'agent_id' | 'user_id' | 'session_id'>> & { runIds?: string[] };
@@ -94,6 +96,7 @@ export async function withdrawSources(
 ): Promise<GraphCounts> {
   const total = { entities: 0, relationships: 0, notes: 0 };
   const { runIds, ...columns } = sources;
+  let mayHaveLinks = true;
   for (;;) {
     const changes = await storage.transaction(async (tx): Promise<GraphChanges | null> => {
       const draft = await GraphDraft.open(storage, tx, graph);
@@ -102,8 +105,14 @@ export async function withdrawSources(
         .select('subject_id')
         .where((eb) => eb.and({ ...columns, layer: draft.layerId }))
         .$if(runIds !== undefined, (query) => query.where(oneOf(storage, 'run_id', runIds ?? [])));
-      const rows = await claims.limit(CLAIMS_PER_STEP).execute();
+      let rows = await claims.limit(CLAIMS_PER_STEP).execute();
       if (rows.length === 0) return null;
+      // Relationships go first, or a hub would take all of its own in one step.
+      if (mayHaveLinks && rows.length === CLAIMS_PER_STEP) {
+        const ofLinks = await claims.where(IS_OF_LINK).limit(CLAIMS_PER_STEP).execute();
+        mayHaveLinks = ofLinks.length > 0;
+        if (mayHaveLinks) rows = ofLinks;
+      }
       await withdrawFrom(draft, distinct(rows.map((row) => row.subject_id)), sources, exclusiveRelations);
       return draft.save();
     });

@@ -66,12 +66,14 @@ export class GraphImport {
     const draft = await GraphDraft.open(this.storage, tx, graph);
     const ids = await this.idsHere(tx, '_am_relationships', draft, records);
     const here = (id: string): string => this.entityIds.get(id) ?? id;
-    await draft.loadEntities(records.flatMap(({ sourceId, targetId }) => [here(sourceId), here(targetId)]));
+    const entityIds = distinct(records.flatMap(({ sourceId, targetId }) => [here(sourceId), here(targetId)]));
+    await draft.loadEntities(entityIds);
     await draft.loadRelationships('id', [...ids.values()]);
-    await draft.loadRelationships(
-      'source_id',
-      records.map(({ sourceId }) => here(sourceId)),
-      distinct(records.map(({ type }) => type)),
+    const types = distinct(records.map(({ type }) => type));
+    await draft.loadRelationshipsAmong(
+      entityIds,
+      types,
+      types.filter((type) => exclusive.includes(type)),
     );
     await draft.loadClaims(draft.relationships.values().map(({ id }) => id));
     const wasHereBefore = this.notFromFile(draft);
@@ -93,7 +95,9 @@ export class GraphImport {
         identity,
         claims.map((claim) => ({ ...claim, subjectId: identity.id })),
       );
-      const others = draft.timeline(identity).filter(wasHereBefore);
+      const others = (exclusive.includes(type) ? draft.timeline(identity) : draft.between(identity)).filter(
+        wasHereBefore,
+      );
       const same = draft.relationships.get(identity.id) ?? others.find((other) => overlap(other, given)) ?? given;
       adoptClaims(draft, same.id, claims);
       refoldRelationship(draft, same);

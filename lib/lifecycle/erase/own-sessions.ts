@@ -4,7 +4,8 @@ import { groupOfSession } from '../../common/ids';
 import { byAnother } from '../../memory/events/by-another';
 import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 
-async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject: Subject): Promise<string[]> {
+async function sessionsOf({ storage, memory, stores }: Erasure, subject: Subject): Promise<string[]> {
+  const { db } = storage;
   const used: string[] = [];
   for (const store of stores.events) {
     const sessions = db
@@ -27,6 +28,7 @@ async function sessionsOf({ storage: { db }, memory, stores }: Erasure, subject:
       isShared ||= (await others.limit(1).executeTakeFirst()) !== undefined;
     }
     if (!isShared) own.push(sessionId);
+    await storage.breathe();
   }
   return own;
 }

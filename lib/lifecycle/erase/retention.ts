@@ -16,5 +16,6 @@ export async function applyRetention(
   const count: Expiry['count'] = (_name, deleted) => onStep((total += Number(deleted)));
   for (const kind of STORED_KINDS) await kind.expire?.({ storage, memory, cutoff, count });
   if (total > 0) for (const kind of STORED_KINDS) await kind.prune?.(storage, memory);
+  await storage.textIndex.afterRemoval(storage.breathe);
   return total;
 }

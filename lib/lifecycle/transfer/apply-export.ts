@@ -10,6 +10,7 @@ import { NOTHING_IMPORTED, type SectionCounts } from './export-format';
 import { ExportReader } from './read-export';
 
 const RECORDS_PER_STEP = 400;
+const CHARS_PER_STEP = 500_000;
 
 export interface ImportRequest {
   file: string;
@@ -43,12 +44,14 @@ function passesOver({ spans }: CheckedExport): string[][] {
 async function* pagesOf(file: string, checked: CheckedExport): AsyncGenerator<ExportPage> {
   for (const paths of passesOver(checked)) {
     let page: ExportPage | undefined;
+    let chars = 0;
     for await (const { path, value } of new ExportReader(file).records()) {
       if (!paths.includes(path)) continue;
-      if (page && (page.path !== path || page.records.length === RECORDS_PER_STEP)) {
+      if (page && (page.path !== path || page.records.length === RECORDS_PER_STEP || chars >= CHARS_PER_STEP)) {
         yield page;
-        page = undefined;
+        [page, chars] = [undefined, 0];
       }
+      chars += JSON.stringify(value).length;
       (page ??= { path, records: [] }).records.push(value as OwnedRecord);
     }
     if (page) yield page;

@@ -1,7 +1,7 @@
 import { cutWithMarker } from '../../common/text';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
+import { type Db, TURN_STATES } from '../../storage/tables';
 import { type Audience, distinctionsOf } from '../audience';
 import { toEvent } from '../events/event-rows';
 import type { EventMethod, MemoryEvent } from '../events/event-types';
@@ -50,8 +50,7 @@ export async function browseTurns(
   }
   const rows = await select
     .select(['run_id', 'position', 'time', 'state'])
-    // Naming every state lets the index give each one's latest turns.
-    .where('state', 'in', ['history', 'hidden', 'paused', 'cleared'])
+    .where('state', 'in', TURN_STATES)
     .where('position', '<', numericCursor(query) ?? Number.MAX_SAFE_INTEGER)
     .orderBy('position', 'desc')
     .limit(query.limit + 1)

@@ -56,6 +56,7 @@ export async function sweepDropped(storage: Storage, { agentId, exclusiveRelatio
     await db.deleteFrom('_am_documents').where('id', '=', id).execute();
     storage.announce({ agentId, topic: 'conversation' });
   }
+  await storage.textIndex.afterRemoval(storage.breathe);
 }
 
 /** From this moment they are not found. Returns how many of them were live. */

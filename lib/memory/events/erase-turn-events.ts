@@ -1,17 +1,20 @@
 import { sql } from 'kysely';
 import { distinct, groupBy } from '../../common/collections';
 import { containsText } from '../../storage/contains-text';
+import { oneOf } from '../../storage/one-of';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
+import { ofAgentUnindexed } from '../../storage/of-agent';
 import type { Storage } from '../../storage/storage';
 import type { Erasure } from '../../storage/stored-kind';
 import type { Db, EventRow } from '../../storage/tables';
 import { unindexTurns } from '../history/turn-index';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 
-const TRACES_PER_STEP = 50;
+const CALLS_PER_STEP = 500;
 
 type Start = Pick<EventRow, 'session_id' | 'user_id'> & { seq: number };
 
-/** Events cannot be updated, so each is stored again in its place. Returns the last one's number. */
+/** Events cannot be updated, so each is stored again in its place. Returns the last call's number. */
 async function dropSomePrompts(
   storage: Storage,
   tx: Db,
@@ -19,21 +22,27 @@ async function dropSomePrompts(
   whose: Partial<Omit<Start, 'seq'>>,
   after: number,
 ): Promise<number | undefined> {
-  const traced = tx
+  const calls = await tx
     .selectFrom(eventsTable(memory))
-    .select('seq')
+    .select(['seq', bytesOf('content')])
     .where((eb) => eb.and({ agent_id: memory.agentId, method: 'model.call', ...whose }))
     .where('seq', '>', after)
-    .where(containsText(sql.ref('content'), '"prompt":{'))
     .orderBy('seq')
-    .limit(TRACES_PER_STEP);
-  const rows = await tx.deleteFrom(eventsTable(memory)).where('seq', 'in', traced).returningAll().execute();
+    .limit(CALLS_PER_STEP)
+    .execute();
+  const seqs = oneStepOf(calls).map(({ seq }) => seq);
+  const rows = await tx
+    .deleteFrom(eventsTable(memory))
+    .where(oneOf(storage, 'seq', seqs))
+    .where(containsText(sql.ref('content'), '"prompt":{'))
+    .returningAll()
+    .execute();
   for (const row of rows) {
     const kept = { ...row, content: JSON.stringify({ ...(JSON.parse(row.content) as object), prompt: undefined }) };
     await sql`insert into ${sql.id(eventsTable(memory))} (${sql.join(Object.keys(kept).map((column) => sql.id(column)))})
       ${storage.givenSequence} values (${sql.join(Object.values(kept))})`.execute(tx);
   }
-  return rows.length > 0 ? Math.max(...rows.map(({ seq }) => seq)) : undefined;
+  return seqs.at(-1);
 }
 
 /** A later prompt of the session, or of the user, may quote the turn as history, memory or recalled text. */
@@ -59,7 +68,7 @@ export async function eraseTurnEvents(
     const turns = await storage.db
       .selectFrom(eventsTable(memory))
       .select([sql<string>`run_id`.as('run_id'), 'session_id', 'user_id', sql<number>`min(seq)`.as('seq')])
-      .where('agent_id', '=', memory.agentId)
+      .where(ofAgentUnindexed(memory.agentId))
       .where('run_id', 'in', runIds)
       .groupBy(['run_id', 'session_id', 'user_id'])
       .orderBy(sql`min(seq)`)

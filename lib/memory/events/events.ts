@@ -3,16 +3,18 @@ import { v7 as uuid } from 'uuid';
 import { AgentError } from '../../common/agent-error';
 import { batchesOf } from '../../common/batches';
 import { maskDeep } from '../../common/secrets';
+import { oneOf } from '../../storage/one-of';
+import { bytesOf, oneStepOf } from '../../storage/one-step';
 import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Db, Tables } from '../../storage/tables';
-import type { Audience } from '../audience';
 import { indexTurns } from '../history/turn-index';
-import { type Caller, eventsTable, type MemoryRef } from '../memory-ref';
+import { type Caller, type Conversation, eventsTable, type MemoryRef } from '../memory-ref';
 import { toEvent } from './event-rows';
 import type { EventBody, EventMethod, MemoryEvent, NewEvent, SequencedEvent } from './event-types';
 
 const EVENTS_PER_INSERT = 200;
+const EVENTS_PER_PAGE = 1_000;
 
 const insertEvents = prepared((db, rows: Insertable<Tables['events']>[], table: 'events') =>
   db
@@ -69,29 +71,37 @@ export async function appendEvents(
 
 export interface EventQuery {
   limit: number;
-  /** Only events older than this event id, or than this time. */
-  before?: { id: string } | { time: string };
+  /** Only events older than this event id, this time, or the `next` of a page. */
+  before?: { id: string } | { time: string } | { seq: number };
   method?: EventMethod;
 }
 
-/** The session's latest events, oldest first. */
+/** A page of the session's latest events, newest first. It may hold fewer than `limit` and still have a next. */
 export async function listEvents(
-  db: Db,
-  memory: MemoryRef,
-  { history }: Audience,
-  query: EventQuery,
-): Promise<MemoryEvent[]> {
-  const ofAgent = db.selectFrom(eventsTable(memory)).where('agent_id', '=', memory.agentId);
+  storage: Storage,
+  { memory, audience: { history }, limit, before, method }: Conversation & EventQuery,
+): Promise<{ events: MemoryEvent[]; next?: { seq: number } }> {
+  const events = storage.db.selectFrom(eventsTable(memory));
+  const ofAgent = events.where('agent_id', '=', memory.agentId);
   let select = ofAgent.where('session_id', '=', history.sessionId);
   if (history.userId !== null) select = select.where('user_id', '=', history.userId);
-  if (query.method) select = select.where('method', '=', query.method);
-  if (query.before && 'time' in query.before) select = select.where('time', '<', query.before.time);
-  else if (query.before) {
-    const { id } = query.before;
+  if (method) select = select.where('method', '=', method);
+  if (before && 'time' in before) select = select.where('time', '<', before.time);
+  else if (before && 'seq' in before) select = select.where('seq', '<', before.seq);
+  else if (before) {
+    const { id } = before;
     const anchor = await ofAgent.select('seq').where('id', '=', id).executeTakeFirst();
     if (!anchor) throw new AgentError('invalid-input', `"before" must be a time or the id of an event, not "${id}".`);
     select = select.where('seq', '<', anchor.seq);
   }
-  const rows = await select.selectAll().orderBy('seq', 'desc').limit(query.limit).execute();
-  return rows.reverse().map(toEvent);
+  const latest = select.select(['seq', bytesOf('content')]).orderBy('seq', 'desc');
+  const sizes = await latest.limit(Math.min(limit, EVENTS_PER_PAGE) + 1).execute();
+  const page = oneStepOf(sizes.slice(0, Math.min(limit, EVENTS_PER_PAGE)));
+  const seqs = page.map(({ seq }) => seq);
+  const rows = await events
+    .selectAll()
+    .where(oneOf(storage, 'seq', seqs))
+    .orderBy('seq', 'desc')
+    .execute();
+  return { events: rows.map(toEvent), next: page.length < sizes.length ? page.at(-1) : undefined };
 }

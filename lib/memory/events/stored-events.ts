@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { distinct } from '../../common/collections';
 import { oneOf } from '../../storage/one-of';
 import { bytesOf, oneStepOf } from '../../storage/one-step';
@@ -6,6 +5,7 @@ import type { Storage } from '../../storage/storage';
 import { columnsOf, type Erasure, type StoredKind, type Subject } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { deleteFactsOfEmpty, eraseSharedSummaries } from '../facts/stored-facts';
+import { bytesOfTurn } from '../history/history';
 import { unindexTurns } from '../history/turn-index';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 import { eraseTurnEvents } from './erase-turn-events';
@@ -44,10 +44,7 @@ async function deleteOldTurns(storage: Storage, tx: Db, memory: MemoryRef, cutof
   const turns = await tx
     .selectFrom('_am_turns')
     .select('run_id')
-    .select(
-      sql<number>`(select coalesce(sum(octet_length(content)), 0) from ${sql.id(eventsTable(memory))} as event
-        where event.run_id = _am_turns.run_id)`.as('bytes'),
-    )
+    .select(bytesOfTurn(eventsTable(memory)))
     .where((eb) => eb.and({ store: memory.eventsStore, agent_id: memory.agentId }))
     .where('time', '<', cutoff)
     .where('state', '!=', 'paused')

@@ -1,7 +1,7 @@
 import type { SchemaObject } from 'ajv';
-import { sql } from 'kysely';
 import { validator } from '../../common/validator';
 import { oneOf } from '../../storage/one-of';
+import { ofAgentUnindexed } from '../../storage/of-agent';
 import { bytesOf, oneStepOf } from '../../storage/one-step';
 import { NAME, object, orNull, SESSION, TEXT, TIME, WHOSE } from '../../storage/record-schema';
 import type { Storage } from '../../storage/storage';
@@ -15,6 +15,8 @@ import {
   type Transfer,
 } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
+import { audienceOf } from '../audience';
+import { clearOldestTurns } from '../history/clear-oldest-turns';
 import { hidePausedTurns } from '../history/turn-index';
 import { eventsTable, type MemoryRef } from '../memory-ref';
 import { toEvent } from './event-rows';
@@ -65,7 +67,7 @@ async function readPage(
     .select(['seq', bytesOf('content')])
     .where((eb) =>
       isEveryone(subject)
-        ? sql<boolean>`agent_id || '' = ${memory.agentId}`
+        ? ofAgentUnindexed(memory.agentId)
         : eb.and({ agent_id: memory.agentId, ...columnsOf(subject) }),
     )
     .where('seq', '>', after)
@@ -100,11 +102,23 @@ async function importEvents(storage: Storage, tx: Db, memory: MemoryRef, events:
   return stored.length;
 }
 
+async function applyEvents(storage: Storage, memory: MemoryRef, events: MemoryEvent[]): Promise<number> {
+  const clears = events.filter((event) => event.method === 'history.clear');
+  for (const clear of clears) {
+    const isKnown = storage.db.selectFrom(eventsTable(memory)).select('id').where('id', '=', clear.id);
+    if (await isKnown.executeTakeFirst()) continue;
+    await clearOldestTurns(storage, { memory, audience: audienceOf(clear.content, clear) }, clear.time);
+  }
+  const stored = await storage.transaction((tx) => importEvents(storage, tx, memory, events));
+  if (clears.length > 0) await storage.textIndex.afterRemoval(storage.breathe);
+  return stored;
+}
+
 function beginImport(storage: Storage): SectionImport<MemoryEvent> {
   return {
     check: ({ method, content }, place) => void contentChecks.get(method)?.(content, `${place}.content`),
     adopt: (event, { own, idOf }) => ({ ...own(event), id: idOf(event, event.id) }),
-    apply: (events, { memory }) => storage.transaction((tx) => importEvents(storage, tx, memory, events)),
+    apply: (events, { memory }) => applyEvents(storage, memory, events),
   };
 }
 

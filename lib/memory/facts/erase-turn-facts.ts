@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { groupOfSession } from '../../common/ids';
+import { ofAgentUnindexed } from '../../storage/of-agent';
 import type { Erasure } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
 import { audienceOf } from '../audience';
@@ -59,7 +60,7 @@ async function eraseSummaries({ memory, stores, count }: Erasure, tx: Db, runIds
     .selectFrom('_am_turns')
     .select(['store', 'session_id', 'user_id', (eb) => eb.fn.min('position').as('position')])
     .where('store', 'in', stores.events)
-    .where('agent_id', '=', agent_id)
+    .where(ofAgentUnindexed(agent_id))
     .where('run_id', 'in', runIds)
     .groupBy(['store', 'session_id', 'user_id'])
     .execute();

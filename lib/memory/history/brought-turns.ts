@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '../../storage/tables';
+import { type Db, TURN_STATES } from '../../storage/tables';
 import type { EventBody } from '../events/event-types';
 import { type Conversation, eventsTable } from '../memory-ref';
 
@@ -32,6 +32,7 @@ export async function knownTurns(db: Db, { memory, audience }: Conversation, dig
         ...(userId !== null && { user_id: userId }),
       }),
     )
+    .where('state', 'in', TURN_STATES)
     .orderBy('position', 'desc')
     .limit(LATEST_TURNS)
     .execute();

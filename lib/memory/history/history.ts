@@ -1,4 +1,5 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { type AliasedRawBuilder, type SelectQueryBuilder, sql } from 'kysely';
+import { oneStepOf } from '../../storage/one-step';
 import { prepared } from '../../storage/prepared';
 import type { Db, Tables } from '../../storage/tables';
 import type { Audience } from '../audience';
@@ -35,6 +36,12 @@ function historyOf({ eventsStore: store, agentId }: MemoryRef, { history }: Audi
   return { store, agentId, sessionId: history.sessionId, userId: history.userId, after };
 }
 
+/** The size of a turn's events, as a column of `_am_turns`. */
+export function bytesOfTurn(table: 'events'): AliasedRawBuilder<number, 'bytes'> {
+  return sql<number>`(select coalesce(sum(octet_length(content)), 0) from ${sql.id(table)} as event
+    where event.run_id = _am_turns.run_id)`.as('bytes');
+}
+
 function turnsOf(db: Db, { store, agentId, sessionId, userId, after }: History): TurnsQuery {
   const turns = db
     .selectFrom('_am_turns')
@@ -52,8 +59,13 @@ export function historyTurns(db: Db, memory: MemoryRef, audience: Audience, afte
   return turnsOf(db, historyOf(memory, audience, after));
 }
 
-const selectLatest = prepared((db, { before, limit, ...history }: History & { before: number; limit: number }) =>
-  turnsOf(db, history).where('position', '<', before).orderBy('position', 'desc').limit(limit),
+const selectLatest = prepared(
+  (db, { before, limit, ...history }: History & { before: number; limit: number }, table: 'events') =>
+    turnsOf(db, history)
+      .select(bytesOfTurn(table))
+      .where('position', '<', before)
+      .orderBy('position', 'desc')
+      .limit(limit),
 );
 
 const selectEarlier = prepared((db, { runId, limit, ...history }: History & { runId: string; limit: number }) =>
@@ -135,15 +147,19 @@ export async function readHistory(
   let before = Number.MAX_SAFE_INTEGER;
   while (messages > 0 && chars >= 0) {
     const limit = Math.min(messages, TURNS_PER_PAGE);
-    const { rows: page } = await selectLatest(db, { ...historyOf(memory, audience, window.after), before, limit });
-    const entries = turnsHolding(page, messages);
+    const { rows: page } = await selectLatest(
+      db,
+      { ...historyOf(memory, audience, window.after), before, limit },
+      eventsTable(memory),
+    );
+    const entries = turnsHolding(oneStepOf(page), messages);
     const runIds = entries.map((entry) => entry.runId);
     for (const turn of await readTurns(db, memory, runIds)) {
       // The turn that crosses the limit is kept, so that the prompt knows to warn.
       if (chars >= 0) newestFirst.push(turn);
       chars -= charsOf(turn);
     }
-    if (page.length < limit) break;
+    if (page.length < limit && entries.length === page.length) break;
     for (const entry of entries) {
       messages -= entry.messages;
       before = entry.position;

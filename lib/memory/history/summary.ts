@@ -2,14 +2,15 @@ import { isRecord } from '../../common/json';
 import { maskSecrets } from '../../common/secrets';
 import { enqueueJobs } from '../../storage/jobs';
 import { keyOf } from '../../storage/key-of';
+import { oneStepOf } from '../../storage/one-step';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
 import type { Audience } from '../audience';
 import { summaryOwner } from '../facts/fact-owner';
 import { SUMMARY_KEY } from '../facts/fact-rules';
 import { lockFacts, putFacts, readFact } from '../facts/facts';
-import { factsTable, type MemoryRef } from '../memory-ref';
-import { historyTurns, type PastTurn, readTurns, type TurnEntry, turnsHolding } from './history';
+import { eventsTable, factsTable, type MemoryRef } from '../memory-ref';
+import { bytesOfTurn, historyTurns, type PastTurn, readTurns, type TurnEntry, turnsHolding } from './history';
 
 const MAX_TURNS_AT_ONCE = 40;
 
@@ -47,12 +48,13 @@ async function turnsToSummarize(
   { memory, keep }: SummaryJob,
   audience: Audience,
   after: number,
-): Promise<TurnEntry[]> {
+): Promise<(TurnEntry & { bytes: number })[]> {
   const verbatim = historyTurns(db, memory, audience, after);
   // The latest turn may still be running.
   const messages = Math.max(keep, 1);
   const kept = turnsHolding(await verbatim.orderBy('position', 'desc').limit(messages).execute(), messages);
   return verbatim
+    .select(bytesOfTurn(eventsTable(memory)))
     .where('position', '<', kept.at(-1)?.position ?? Number.MAX_SAFE_INTEGER)
     .orderBy('position')
     .limit(MAX_TURNS_AT_ONCE)
@@ -89,7 +91,7 @@ export async function readSummaryWork(
   audience: Audience,
 ): Promise<{ summary: Summary; turns: PastTurn[] }> {
   const summary = await readSummary(db, job.memory, audience);
-  const runIds = (await turnsToSummarize(db, job, audience, summary.position)).map((turn) => turn.runId);
+  const runIds = oneStepOf(await turnsToSummarize(db, job, audience, summary.position)).map((turn) => turn.runId);
   return { summary, turns: await readTurns(db, job.memory, runIds) };
 }
 

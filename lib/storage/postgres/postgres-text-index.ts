@@ -22,6 +22,7 @@ export function postgresTextIndex(db: Db): TextIndex {
     },
     tidy: (betweenSteps) => betweenSteps(),
     // Autovacuum removes dead entries.
+    afterRemoval: async () => {},
     beforePurge: (remove) => remove(),
     purge: async () => {},
   };

@@ -16,12 +16,12 @@ import {
 const PAGES_PER_STEP = { usual: 200, tidying: 48, paced: 12 };
 /** A merge passes fewer removed tokens than this quickly enough without pacers. */
 const MANY_REMOVED = 500_000;
-/** How long after an erasure its purge may still come. */
+/** How long after a removal its purge may still come, and the next one counts as part of it. */
 const PURGE_COMES_WITHIN_MS = 60_000;
 /** Others may go on removing meanwhile, so a purge cannot wait for an index with no removed entry. */
 const MAX_PASSES = 4;
 /** Tidying merges about a dozen times the pages that were added, so it takes no longer in a large index. */
-const TIDYING = { pagesPerToken: 0.03, mostPages: 1_000 };
+const TIDYING = { pagesPerToken: 0.03, pagesPerRemoval: 2, mostPages: 1_000 };
 /** Every commit adds a segment, and every token is looked up in each. For this many tokens, merging them early pays. */
 const MANY_TOKENS = 100;
 const PAGES_MERGED_EARLY = 16;
@@ -45,6 +45,7 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
   let erasures = 0;
   let purgeExpectedUntil = 0;
   let removedTokens = 0;
+  let lastRemovalAt = 0;
   let pagesToTidy = 0;
   /** Other merges would run into what is removed, with no pacers. */
   const isHeld = (): boolean => erasures > 0 || performance.now() < purgeExpectedUntil;
@@ -64,7 +65,7 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
     for (let count = -pages; await transaction((tx) => mergeSome(tx, count)); count = pages) await betweenSteps();
   }
 
-  async function purge(betweenSteps: () => Promise<void>): Promise<void> {
+  async function rewrite(betweenSteps: () => Promise<void>): Promise<void> {
     const isPaced = removedTokens >= MANY_REMOVED && !isDiskFull();
     [removedTokens, purgeExpectedUntil] = [0, 0];
     // A purge that was cut off has left some.
@@ -79,17 +80,44 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
       await mergeAll(PAGES_PER_STEP.usual, betweenSteps);
   }
 
+  async function purge(betweenSteps: () => Promise<void>): Promise<void> {
+    // One at a time, or each would take the other's pacers.
+    await holdingMerges(() => inLine(db, () => rewrite(betweenSteps)));
+    await transaction((tx) => setAutomerge(tx, !isHeld()));
+  }
+
+  async function countRemoval(tx: Db, keys: number[]): Promise<void> {
+    const now = performance.now();
+    // Ordinary merges have taken care of a few that went long ago.
+    if (removedTokens < MANY_REMOVED && now > lastRemovalAt + PURGE_COMES_WITHIN_MS) removedTokens = 0;
+    lastRemovalAt = now;
+    removedTokens += await countTokens(tx, keys);
+    if (removedTokens >= MANY_REMOVED) purgeExpectedUntil = now + PURGE_COMES_WITHIN_MS;
+  }
+
+  function tidyLater(pages: number): void {
+    pagesToTidy = Math.min(pagesToTidy + pages, TIDYING.mostPages);
+  }
+
+  async function tidy(betweenSteps: () => Promise<void>): Promise<void> {
+    const pages = PAGES_PER_STEP.tidying;
+    for (await betweenSteps(); pagesToTidy >= pages && !isHeld(); await betweenSteps())
+      pagesToTidy = (await transaction((tx) => mergeSome(tx, pages))) ? pagesToTidy - pages : 0;
+  }
+
   return {
     async add(tx, documents) {
       if (!isHeld()) await setAutomerge(tx, true);
       await insertEntries(tx, { rows: JSON.stringify(documents.map(({ key, tokens }) => [key, tokens.join(' ')])) });
       if (mergesEarly && !isHeld()) await mergeSegments(tx, PAGES_MERGED_EARLY);
       mergesEarly = false;
-      const added = documents.reduce((sum, { tokens }) => sum + tokens.length, 0);
-      pagesToTidy = Math.min(pagesToTidy + added * TIDYING.pagesPerToken, TIDYING.mostPages);
+      tidyLater(documents.reduce((sum, { tokens }) => sum + tokens.length, 0) * TIDYING.pagesPerToken);
     },
     async remove(tx, keys) {
-      if (isHeld()) removedTokens += await countTokens(tx, keys);
+      // Or the commit would merge several pages for each key.
+      await setAutomerge(tx, false);
+      tidyLater(keys.length * TIDYING.pagesPerRemoval);
+      await countRemoval(tx, keys);
       await sql`delete from _am_text where rowid in (select value from json_each(${keys}))`.execute(tx);
     },
     async find(tokens, limit) {
@@ -97,17 +125,15 @@ export function sqliteTextIndex(db: Db, transaction: Engine['transaction'], isDi
       const { rows } = await selectKeys(db, { tokens, limit });
       return JSON.parse(`[${rows[0]?.lists ?? ''}]`) as number[][];
     },
-    async tidy(betweenSteps) {
-      const pages = PAGES_PER_STEP.tidying;
-      for (await betweenSteps(); pagesToTidy >= pages && !isHeld(); await betweenSteps())
-        pagesToTidy = (await transaction((tx) => mergeSome(tx, pages))) ? pagesToTidy - pages : 0;
-    },
+    tidy,
     beforePurge: (remove) =>
       holdingMerges(() => remove().finally(() => (purgeExpectedUntil = performance.now() + PURGE_COMES_WITHIN_MS))),
-    async purge(betweenSteps) {
-      // One at a time, or each would take the other's pacers.
-      await holdingMerges(() => inLine(db, () => purge(betweenSteps)));
-      await transaction((tx) => setAutomerge(tx, !isHeld()));
+    async afterRemoval(betweenSteps) {
+      // An erasure ends with a purge of its own, and merging needs room.
+      if (erasures > 0 || isDiskFull()) return;
+      if (removedTokens >= MANY_REMOVED) await purge(betweenSteps);
+      else if (pagesToTidy >= PAGES_PER_STEP.tidying) await tidy(betweenSteps);
     },
+    purge,
   };
 }

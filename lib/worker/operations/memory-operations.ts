@@ -1,9 +1,10 @@
 import { batchesOf } from '../../common/batches';
-import type { EventContents, MemoryEvent, NewEvent } from '../../memory/events/event-types';
-import { type EventQuery, eventsOf, listEvents } from '../../memory/events/events';
+import type { EventContents, NewEvent } from '../../memory/events/event-types';
+import { eventsOf, listEvents } from '../../memory/events/events';
 import type { Fact, FactInput } from '../../memory/facts/fact-rules';
 import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/facts';
 import { type GroupFact, readGroupFacts } from '../../memory/facts/group-facts';
+import { clearOldestTurns } from '../../memory/history/clear-oldest-turns';
 import { historyTurns, readTurns } from '../../memory/history/history';
 import { deleteSummary } from '../../memory/history/summary';
 import { type Conversation, eventsTable, type MemoryRef } from '../../memory/memory-ref';
@@ -107,8 +108,7 @@ export const memoryOperations = {
   groupFacts: (storage: Storage, { memory, audience, key }: Conversation & { key?: string }): Promise<GroupFact[]> =>
     readGroupFacts(storage.db, memory, audience, { key }),
 
-  listEvents: (storage: Storage, request: Conversation & EventQuery): Promise<MemoryEvent[]> =>
-    listEvents(storage.db, request.memory, request.audience, request),
+  listEvents,
 
   /** All sessions or none. The events carry their ids. Returns how many were new. */
   addMessages: (storage: Storage, { sessions }: { memory: MemoryRef; sessions: AddedMessages[] }): Promise<number> =>
@@ -123,9 +123,10 @@ export const memoryOperations = {
       return stored;
     }),
 
-  clearHistory: (storage: Storage, conversation: Conversation): Promise<void> =>
-    storage.transaction(async (tx) => {
-      const { memory, audience } = conversation;
+  async clearHistory(storage: Storage, conversation: Conversation): Promise<void> {
+    const { memory, audience } = conversation;
+    await clearOldestTurns(storage, conversation);
+    await storage.transaction(async (tx) => {
       await deleteSummary(tx, memory, audience);
       await record(
         storage,
@@ -133,7 +134,9 @@ export const memoryOperations = {
         conversation,
         eventsOf(audience.caller, null, [{ method: 'history.clear', content: { scope: memory.scope } }]),
       );
-    }),
+    });
+    await storage.textIndex.afterRemoval(storage.breathe);
+  },
 
   listReviews: (storage: Storage, { agentId, id }: { agentId: string; id?: string }) =>
     listReviews(storage, agentId, id),

@@ -80,6 +80,38 @@ describe("SQLite's text index", () => {
     assert.equal(await automerge(), 4);
   });
 
+  it('leaves the merges for removed entries to small steps after the commit', async () => {
+    const { textIndex } = storage;
+    await addWords(1, 3_000);
+    const holdsRemoved = async () =>
+      (await rowsOf(sql`select 1 from _am_text_data where id >= ${2n ** 53n}`)).length > 0;
+    const keys = Array.from({ length: 1_000 }, (_, n) => 1 + n);
+    await storage.transaction((tx) => textIndex.remove(tx, keys));
+    assert.ok(await holdsRemoved());
+    await textIndex.afterRemoval(async () => {});
+    assert.ok(!(await holdsRemoved()));
+    await addWords(4_000, 1);
+    assert.equal(await automerge(), 4);
+  });
+
+  it('holds its merges once half a million tokens are removed, and purges them afterwards', async () => {
+    const { textIndex } = storage;
+    const tokens = Array.from({ length: 20_000 }, (_, n) => `zq_${n}`);
+    const keys = Array.from({ length: 25 }, (_, n) => 100 + n);
+    await storage.transaction((tx) =>
+      textIndex.add(
+        tx,
+        keys.map((key) => ({ key, tokens })),
+      ),
+    );
+    for (const key of keys) await storage.unsyncedTransaction((tx) => textIndex.remove(tx, [key]));
+    await addWords(1, 1);
+    assert.equal(await automerge(), 0);
+    await textIndex.afterRemoval(async () => {});
+    assert.equal(await automerge(), 4);
+    assert.ok(!(await rowsOf(sql`select block from _am_text_data`)).some(({ block }) => block.includes('zq_')));
+  });
+
   it('holds its merges until the last of two erasures is purged', async () => {
     const { textIndex } = storage;
     await textIndex.beforePurge(async () => {

@@ -1,0 +1,119 @@
+const assert = require('node:assert/strict');
+const { assertError, useAgent } = require('#support/use-rig');
+
+const range = (length) => Array.from({ length }, (_, n) => n);
+const messages = (count, more = {}) =>
+  range(count).map((n) => ({ role: n % 2 ? 'assistant' : 'user', text: `parrot m${n}`, ...more }));
+const hub = (count) => ({
+  relationships: range(count).map((n) =>
+    n % 2
+      ? { source: 'Plant', type: 'has', target: `Pump ${n}` }
+      : { source: `Pump ${n}`, type: 'in', target: 'Plant' },
+  ),
+});
+const [A, B] = [{ userId: 'a' }, { userId: 'b' }];
+const BY_USER = {
+  memory: { scope: 'user' },
+  agent: { recallEnabled: true, persistentMemoryEnabled: true, learn: false },
+};
+
+describe('actions on more than one step holds', () => {
+  let rig;
+  useAgent((started) => (rig = started));
+
+  const textsOf = (events) => events.map(({ content }) => content.text);
+  const recalled = async (ids) =>
+    textsOf((await rig.act('recall', { query: 'parrot' }, ids)).map((content) => ({ content })));
+
+  it('stores 1,201 messages in order and in whole turns, and lists them across pages', async () => {
+    await rig.reset(BY_USER);
+    const added = [{ role: 'assistant', text: 'Hello' }, ...messages(1_200)];
+    const ids = await rig.act('messages.add', added, A);
+    const events = await rig.act('events.list', { limit: 5_000 }, A);
+    assert.deepEqual(
+      events.map(({ id }) => id),
+      ids,
+    );
+    assert.deepEqual(
+      textsOf(events),
+      added.map(({ text }) => text),
+    );
+    assert.equal(new Set(events.map(({ runId }) => runId)).size, 601);
+    assert.deepEqual(await rig.act('events.list', { limit: 1_100, before: ids[1_150] }, A), events.slice(50, 1_150));
+  });
+
+  it('stores none of them if the last is bad', async () => {
+    await rig.reset(BY_USER);
+    const payload = [...messages(600), { role: 'user', text: ' ' }];
+    assertError(
+      await rig.post('/memory', { action: 'messages.add', payload, ...A }),
+      'invalid-input',
+      /payload\[600\]/,
+    );
+    assert.deepEqual(await rig.act('events.list', {}, A), []);
+  });
+
+  it('forgets the messages that were still being stored', async () => {
+    await rig.reset(BY_USER);
+    await Promise.all([rig.act('messages.add', messages(2_000), A), rig.act('forget', A)]);
+    assert.deepEqual(await rig.act('events.list', {}, A), []);
+  });
+
+  it('gives the model a history of very long turns, whole and in order', async () => {
+    await rig.reset({ agent: { context: 'full' }, model: { maxPromptChars: 4_000_000 } });
+    const added = messages(7).map(({ role, text }) => ({ role, text: `${text} ${'.'.repeat(400_000)}` }));
+    await rig.act('messages.add', added.slice(0, 6));
+    await rig.say(added[6].text);
+    const outline = (text) => `${text.slice(0, 9)} ${text.length}`;
+    assert.deepEqual(
+      rig.heard.map(outline),
+      added.map(({ text }) => outline(text)),
+    );
+  });
+
+  it("clears a history of 500 turns, and not another user's in the same session", async () => {
+    await rig.reset(BY_USER);
+    await rig.act('messages.add', messages(2), B);
+    await rig.act('messages.add', messages(1_000), A);
+    await rig.act('history.clear', undefined, A);
+    assert.deepEqual(await recalled(A), []);
+    assert.equal((await recalled(B)).length, 2);
+    await rig.say('Hello', A);
+    assert.deepEqual(rig.heard, ['Hello']);
+  });
+
+  it('applies an imported clear once, and only to the turns before it', async () => {
+    await rig.reset(BY_USER);
+    const old = { time: '2020-01-01T00:00:00Z' };
+    await rig.act('messages.add', [{ role: 'assistant', text: 'A later parrot' }, ...messages(1_000, old)], A);
+    const exported = await rig.act('export', A);
+    const when = { id: 'clear', runId: null, time: '2021-01-01T00:00:00Z' };
+    const events = [{ ...exported.events[0], ...when, method: 'history.clear', content: { scope: 'user' } }];
+    await rig.act('import', { ...exported, events });
+    assert.deepEqual(await recalled(A), ['A later parrot']);
+    await rig.act('messages.add', [{ role: 'user', text: 'An old heron', ...old }, ...messages(1_000, old)], A);
+    await rig.act('import', { ...exported, events });
+    assert.equal((await rig.act('recall', { query: 'heron' }, A))[0]?.text, 'An old heron');
+  });
+
+  it('deletes a hub with all its relationships, and counts each once', async () => {
+    await rig.reset(BY_USER);
+    await rig.act('graph.merge', hub(1_100), A);
+    assert.deepEqual(await rig.act('graph.delete', { name: 'Plant' }, A), { entities: 1, relationships: 1_100 });
+    const { entities, relationships } = await rig.act('graph.get', {}, A);
+    assert.deepEqual([entities.length, relationships.length], [1_100, 0]);
+  });
+
+  it('takes back a hub from a graph for all, but for what another has stated too', async () => {
+    await rig.reset({ agent: { persistentMemoryEnabled: true, learn: false }, memory: { graphScope: 'agent' } });
+    await rig.act('graph.merge', hub(400), A);
+    await rig.act('graph.merge', hub(1), B);
+    const counts = await rig.act('forget', A);
+    assert.deepEqual([counts.entities, counts.relationships], [399, 399]);
+    const { relationships } = await rig.act('graph.get');
+    assert.deepEqual(
+      relationships.map(({ source, target }) => [source, target]),
+      [['Pump 0', 'Plant']],
+    );
+  });
+});
