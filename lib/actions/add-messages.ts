@@ -163,7 +163,7 @@ async function parseMessages(request: ActionRequest): Promise<Message[]> {
 
 function cutOff(error: unknown, stored: number): unknown {
   if (stored === 0 || !(error instanceof AgentError) || error instanceof InternalError) return error;
-  const outcome = `${formatCount(stored)} of the messages were stored before that; only those with an id can be sent again without doubling.`;
+  const outcome = `${formatCount(stored)} of the messages were stored before that, and those without an id would be doubled.`;
   return new AgentError(error.code, `${error.message} ${outcome}`);
 }
 

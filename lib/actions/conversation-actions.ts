@@ -26,15 +26,15 @@ function beforeOf(before: unknown): EventQuery['before'] {
 
 async function listEvents(request: ActionRequest): Promise<MemoryEvent[]> {
   const { limit = DEFAULT_EVENTS, before, method } = eventArguments(request.payload);
-  const query = { ...conversationOf(request), method };
+  const query = { ...conversationOf(request), before: beforeOf(before), method };
   const newestFirst: MemoryEvent[] = [];
-  let next = beforeOf(before);
+  let cursor: number | undefined;
   do {
     const left = Number(limit) - newestFirst.length;
-    const page = await request.agent.client.call('listEvents', { ...query, limit: left, before: next });
+    const page = await request.agent.client.call('listEvents', { ...query, limit: left, cursor });
     newestFirst.push(...page.events);
-    next = page.next;
-  } while (next && newestFirst.length < Number(limit));
+    cursor = page.next;
+  } while (cursor !== undefined && newestFirst.length < Number(limit));
   return newestFirst.reverse();
 }
 

@@ -1,18 +1,19 @@
 import type { AgentHandle } from '../agent/agent-handle';
+import { earlierWritesEnded } from '../agent/pending-writes';
 import { eraseFamily, type ErasureWatcher } from '../deployment/erase-family';
 import { distinctFamilyOf, familyOf } from '../deployment/family';
 import type { ForgetCounts } from '../lifecycle/counts';
 import { covers } from '../lifecycle/erase/subject';
 import type { Subject } from '../storage/stored-kind';
-import { earlierWritesEnded } from './pending-writes';
 
 export async function forgetMemory(
   agent: AgentHandle,
   subject: Subject,
   watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
+  // They would go on storing after the erasure.
+  await Promise.all(familyOf(agent).map((member) => earlierWritesEnded(member)));
   await Promise.all(familyOf(agent).map((member) => member.discardTurns((caller) => covers(subject, caller))));
-  await Promise.all(familyOf(agent).map(({ client }) => earlierWritesEnded(client)));
   return eraseFamily(
     agent,
     distinctFamilyOf(agent).map((member) => [member, subject]),

@@ -1,3 +1,4 @@
+import { asPendingWrite } from '../agent/pending-writes';
 import { AgentError, ForgottenError } from '../common/agent-error';
 import { inLine } from '../common/in-line';
 import { documentActions } from '../memory/documents/document-actions';
@@ -6,7 +7,6 @@ import { conversationActions } from './conversation-actions';
 import { factActions } from './fact-actions';
 import { graphActions, graphLineOf } from './graph-actions';
 import { lifecycleActions } from './lifecycle-actions';
-import { asPendingWrite } from './pending-writes';
 import { recallActions } from './recall-actions';
 import { turnActions } from './turn-actions';
 
@@ -51,5 +51,5 @@ export async function runAction(name: unknown, request: ActionRequest): Promise<
   if (request.isForgotten && WRITES.includes(known)) throw new ForgottenError();
   if (UNORDERED.includes(known)) return action(request);
   const result = inLine(lineOf(known, request), () => action(request));
-  return WRITES.includes(known) ? asPendingWrite(request.agent.client, result) : result;
+  return WRITES.includes(known) ? asPendingWrite(request.agent, known, result) : result;
 }

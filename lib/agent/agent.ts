@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import { AgentError, InternalError, toAgentError } from '../common/agent-error';
 import { checkLength } from '../common/limits';
+import { waitAtMost } from '../common/wait-at-most';
 import type { Deployment } from '../deployment/deployment';
 import { shareProblems, twinsOf } from '../deployment/graph-access';
 import type { Placement, Share } from '../deployment/sharing';
@@ -15,6 +16,7 @@ import type { StorageClient } from '../worker/storage-client';
 import { admittedConversation, type AgentHandle } from './agent-handle';
 import type { AgentSettings } from './agent-settings';
 import { checkAttachments, readMessage } from './attachments/read-attachments';
+import { earlierWritesEnded } from './pending-writes';
 import { type OnResumed, ReviewDesk } from './reviews/review-desk';
 import { checkTokenLimit } from './scheduling/token-limit';
 import { type Activity, TurnScheduler } from './scheduling/turn-scheduler';
@@ -31,6 +33,8 @@ import {
 import { Upkeep } from './upkeep';
 
 const REPEAT_WARNING_AFTER_MS = 600_000;
+/** Node-RED gives a node 15 seconds to close. */
+const ADDING_ENDS_WITHIN_MS = 10_000;
 
 /** What an agent needs from the place where it runs. */
 export interface AgentHost {
@@ -219,7 +223,9 @@ export class Agent implements AgentHandle {
   async close(): Promise<void> {
     this.deployment.unsettle();
     this.deployment.agents.delete(this.placement.nodeId);
-    await Promise.all([this.turns.close(), this.reviews.stop(), this.upkeep.stop()]);
+    // Messages that were stored in part cannot simply be sent again.
+    const adding = waitAtMost(ADDING_ENDS_WITHIN_MS, earlierWritesEnded(this, 'messages.add'));
+    await Promise.all([this.turns.close(), this.reviews.stop(), this.upkeep.stop(), adding]);
     await this.client.release();
   }
 

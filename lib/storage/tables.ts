@@ -34,10 +34,10 @@ export interface EventRow {
   content: string;
 }
 
-/** An index over the events of each run. It is derived from them, so it is never exported. */
 /** Naming them all in a query lets the index give each one's latest turns. */
 export const TURN_STATES = ['hidden', 'history', 'paused', 'cleared'] as const;
 
+/** An index over the events of each run. It is derived from them, so it is never exported. */
 export interface TurnRow {
   store: string;
   run_id: string;

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { eventually } = require('#harness/eventually');
 const { assertError, useAgent } = require('#support/use-rig');
 
 const range = (length) => Array.from({ length }, (_, n) => n);
@@ -40,6 +41,21 @@ describe('actions on more than one step holds', () => {
     );
     assert.equal(new Set(events.map(({ runId }) => runId)).size, 601);
     assert.deepEqual(await rig.act('events.list', { limit: 1_100, before: ids[1_150] }, A), events.slice(50, 1_150));
+  });
+
+  it('keeps to the time in "before" on every page', async () => {
+    await rig.reset(BY_USER);
+    await rig.act('messages.add', [...messages(2), ...messages(1_100, { time: '2020-01-01T00:00:00Z' })], A);
+    assert.equal((await rig.act('events.list', { limit: 5_000, before: '2021-01-01T00:00:00Z' }, A)).length, 1_100);
+  });
+
+  it('stores them to the end before a deploy closes the database', async () => {
+    await rig.reset(BY_USER);
+    const adding = rig.post('/memory', { action: 'messages.add', payload: messages(3_000), ...A });
+    await eventually(async () => assert.ok((await rig.act('export', A)).events.length > 0));
+    await rig.deploy(BY_USER);
+    await adding;
+    assert.equal((await rig.act('events.list', { limit: 5_000 }, A)).length, 3_000);
   });
 
   it('stores none of them if the last is bad', async () => {

@@ -71,24 +71,26 @@ export async function appendEvents(
 
 export interface EventQuery {
   limit: number;
-  /** Only events older than this event id, this time, or the `next` of a page. */
-  before?: { id: string } | { time: string } | { seq: number };
+  /** Only events older than this event id, or than this time. */
+  before?: { id: string } | { time: string };
   method?: EventMethod;
+  /** The `next` of the page before. */
+  cursor?: number;
 }
 
 /** A page of the session's latest events, newest first. It may hold fewer than `limit` and still have a next. */
 export async function listEvents(
   storage: Storage,
-  { memory, audience: { history }, limit, before, method }: Conversation & EventQuery,
-): Promise<{ events: MemoryEvent[]; next?: { seq: number } }> {
+  { memory, audience: { history }, limit, before, method, cursor }: Conversation & EventQuery,
+): Promise<{ events: MemoryEvent[]; next?: number }> {
   const events = storage.db.selectFrom(eventsTable(memory));
   const ofAgent = events.where('agent_id', '=', memory.agentId);
   let select = ofAgent.where('session_id', '=', history.sessionId);
   if (history.userId !== null) select = select.where('user_id', '=', history.userId);
   if (method) select = select.where('method', '=', method);
   if (before && 'time' in before) select = select.where('time', '<', before.time);
-  else if (before && 'seq' in before) select = select.where('seq', '<', before.seq);
-  else if (before) {
+  if (cursor !== undefined) select = select.where('seq', '<', cursor);
+  else if (before && 'id' in before) {
     const { id } = before;
     const anchor = await ofAgent.select('seq').where('id', '=', id).executeTakeFirst();
     if (!anchor) throw new AgentError('invalid-input', `"before" must be a time or the id of an event, not "${id}".`);
@@ -103,5 +105,5 @@ export async function listEvents(
     .where(oneOf(storage, 'seq', seqs))
     .orderBy('seq', 'desc')
     .execute();
-  return { events: rows.map(toEvent), next: page.length < sizes.length ? page.at(-1) : undefined };
+  return { events: rows.map(toEvent), next: page.length < sizes.length ? seqs.at(-1) : undefined };
 }
