@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { assertError, useAgent } = require('#support/use-rig');
+const { adminClient } = require('#support/admin-client');
+const { assertError, useAgent, useRig } = require('#support/use-rig');
 
 const range = (length) => Array.from({ length }, (_, n) => n);
 const messages = (count, more = {}) =>
@@ -47,15 +48,6 @@ describe('actions on more than one step holds', () => {
     await rig.reset(BY_USER);
     await rig.act('messages.add', [...messages(2), ...messages(1_100, { time: '2020-01-01T00:00:00Z' })], A);
     assert.equal((await rig.act('events.list', { limit: 5_000, before: '2021-01-01T00:00:00Z' }, A)).length, 1_100);
-  });
-
-  it('stores them to the end before a deploy closes the database', async () => {
-    await rig.reset(BY_USER);
-    const adding = rig.post('/memory', { action: 'messages.add', payload: messages(3_000), ...A });
-    await eventually(async () => assert.ok((await rig.act('export', A)).events.length > 0));
-    await rig.deploy(BY_USER);
-    await adding;
-    assert.equal((await rig.act('events.list', { limit: 5_000 }, A)).length, 3_000);
   });
 
   it('stores none of them if the last is bad', async () => {
@@ -131,5 +123,21 @@ describe('actions on more than one step holds', () => {
       relationships.map(({ source, target }) => [source, target]),
       [['Pump 0', 'Plant']],
     );
+  });
+});
+
+// In a process of its own: without the storage thread, no request comes between two steps.
+describe('a deploy between two steps of adding messages', () => {
+  let rig;
+  useRig((started) => (rig = started));
+
+  it('waits for the last before it closes the database', async () => {
+    await rig.reset(BY_USER);
+    // The deploy takes away the node that would answer this request.
+    rig.post('/memory', { action: 'messages.add', payload: messages(5_000), ...A }).catch(() => {});
+    await eventually(async () => assert.equal((await adminClient(rig).ok('GET …/sessions')).items.length, 1));
+    await rig.nodeRed.deploy([]);
+    await rig.deploy(BY_USER);
+    assert.equal((await rig.act('events.list', { limit: 5_000 }, A)).length, 5_000);
   });
 });
