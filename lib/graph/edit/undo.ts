@@ -125,9 +125,12 @@ function revert(draft: GraphDraft, done: DoneEdit, exclusiveRelations: string[])
   for (const { id } of subjectsOf(notes)) refoldNote(draft, id);
   if (done.merged) returnLaterNews(draft, done.merged, done.changes, done.time);
   // What comes back may have been replaced in the meantime.
+  const timelineOf = ({ sourceId, type }: Relationship): string => `${sourceId} ${type}`;
+  const overtaken = new Set(
+    draft.relationships.values().flatMap((each) => (each.statedAt > done.time ? timelineOf(each) : [])),
+  );
   for (const restored of relationships.flatMap(({ before }) => (before && draft.relationships.get(before.id)) ?? [])) {
-    const isOvertaken = draft.timeline(restored).some(({ statedAt }) => statedAt > done.time);
-    if (isOvertaken) endAtSuccessor(draft, restored, exclusiveRelations.includes(restored.type));
+    if (overtaken.has(timelineOf(restored))) endAtSuccessor(draft, restored, exclusiveRelations.includes(restored.type));
   }
   return isSound(draft, done.changes);
 }
