@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FlowNode } from '../../harness/flow-node';
+import type { GraphEdit } from '../../lib/graph/view/view-types';
 import type { MemoryEvent } from '../../lib/memory/events/event-types';
 import { atMost, type Finding, type Row } from '../speed/bench';
 import { benchAgent, type BenchNodeRed } from '../speed/bench-node-red';
 import { entityAt, messageAt, range } from '../speed/corpus';
 import { fullAgent, waitDuring } from './waiting';
 
-const SIZES = { messages: 50_000, sessions: 5_000, facts: 10_000, links: 10_000, jobs: 10_000 };
+const SIZES = { messages: 50_000, sessions: 5_000, facts: 10_000, links: 10_000, moves: 3_000, jobs: 10_000 };
 const LONGEST_WAIT_MS = 1_000;
 const HEAVY = { userId: 'heavy', sessionId: 'long' };
 const OLD = { time: '2020-01-01T00:00:00Z' };
@@ -27,10 +28,23 @@ function flowWith(retentionDays: number): FlowNode[] {
   ];
 }
 
-async function get(red: BenchNodeRed, route: string): Promise<void> {
-  const response = await fetch(`${red.nodeRed.adminUrl}/agent-memory/agents/bot/${route}`);
-  const body = await response.text();
-  if (!response.ok) throw new Error(`${route}: ${body}`);
+async function route<Answer>(red: BenchNodeRed, path: string, body?: object): Promise<Answer> {
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(`${red.nodeRed.adminUrl}/agent-memory/agents/bot/${path}`, body && post);
+  const text = await response.text();
+  if (!response.ok) throw new Error(`${path}: ${text}`);
+  return JSON.parse(text) as Answer;
+}
+
+/** Merges the entity into another in the panel, and takes that back. */
+async function mergeAndUndo(red: BenchNodeRed, name: string): Promise<void> {
+  const layer = { userId: HEAVY.userId };
+  const edit = (change: GraphEdit): Promise<{ id: string; undo: string }> =>
+    route(red, 'graph/edits', { ...layer, edit: change });
+  const { entities } = await route<{ entities: { id: string }[] }>(red, `graph/matches?userId=heavy&q=${name}`);
+  const other = await edit({ action: 'saveEntity', name: `Other ${name}`, type: '', aliases: [], properties: {} });
+  const { undo } = await edit({ action: 'mergeEntities', id: entities[0]!.id, intoId: other.id });
+  await route(red, 'graph/undo', { undo });
 }
 
 function waysOf(red: BenchNodeRed, sizes: typeof SIZES): Record<string, () => Promise<unknown>> {
@@ -39,6 +53,14 @@ function waysOf(red: BenchNodeRed, sizes: typeof SIZES): Record<string, () => Pr
   const messages = (count: number, detailsOf: (index: number) => object = () => ({})): object[] =>
     range(count).map((index) => ({ ...messageAt(index), ...detailsOf(index) }));
   const hub = { relationships: range(sizes.links).map((n) => ({ source: 'Plant', type: 'has', target: entityAt(n) })) };
+  const moves = (count: number, minute: number): object => ({
+    relationships: range(count).map((hour) => ({
+      source: 'Forklift',
+      type: 'located_in',
+      target: `Bay ${(hour + minute) % 200}`,
+      validFrom: new Date(Date.UTC(2020, 0, 1, hour, minute)).toISOString(),
+    })),
+  });
   const sessionOf = (index: number): object => ({ sessionId: `s${Math.floor(index / 2) % sizes.sessions}` });
   const facts = range(sizes.facts).map((n) => ({ key: `fact_${n}`, value: messageAt(n).text }));
   return {
@@ -53,12 +75,17 @@ function waysOf(red: BenchNodeRed, sizes: typeof SIZES): Record<string, () => Pr
       ),
     'facts.set': () => run('facts.set', facts),
     'graph.merge': () => run('graph.merge', hub).then(() => run('graph.merge', hub, 'shared')),
+    // The copy gets some of its own, for the import to fit in.
+    'graph.merge, of a history': () =>
+      run('graph.merge', moves(sizes.moves, 0)).then(() => run('graph.merge', moves(10, 30), 'copy')),
     'a turn': () => red.call('time', 'bot', [{ payload: 'What does the Plant have?', ...HEAVY }]),
     'facts.list': () => run('facts.list'),
     'events.list': () => run('events.list', { limit: sizes.messages }),
     'graph.get': () => run('graph.get'),
-    "the panel's graph": () => get(red, 'graph?userId=heavy'),
-    "the panel's sessions": () => get(red, 'sessions'),
+    "the panel's graph": () => route(red, 'graph?userId=heavy'),
+    "the panel's sessions": () => route(red, 'sessions'),
+    "the panel's merge and undo, of a hub": () => mergeAndUndo(red, 'Plant'),
+    "the panel's merge and undo, of a history": () => mergeAndUndo(red, 'Forklift'),
     export: () => run('export', { userId: 'heavy' }).then(() => red.call('holdLastPayload')),
     import: () => run('import', undefined, 'copy'),
     async 'forget, one turn'() {

@@ -7,7 +7,7 @@ import type { Db } from '../../storage/tables';
 import { loadAround, refoldEntity, refoldRelationship } from '../merge/draft-steps';
 import { GraphDraft } from '../merge/graph-draft';
 import { refoldNote } from '../merge/merge-notes';
-import { endAtSuccessor } from '../merge/timeline';
+import { endAtSuccessors, timelineKey } from '../merge/timeline';
 import type { Change, Tracked } from '../merge/tracked';
 import { claimKey, type Entity, type Relationship } from '../model/records';
 import type { GraphRef } from '../model/types';
@@ -125,13 +125,13 @@ function revert(draft: GraphDraft, done: DoneEdit, exclusiveRelations: string[])
   for (const { id } of subjectsOf(notes)) refoldNote(draft, id);
   if (done.merged) returnLaterNews(draft, done.merged, done.changes, done.time);
   // What comes back may have been replaced in the meantime.
-  const timelineOf = ({ sourceId, type }: Relationship): string => `${sourceId} ${type}`;
   const overtaken = new Set(
-    draft.relationships.values().flatMap((each) => (each.statedAt > done.time ? timelineOf(each) : [])),
+    draft.relationships.values().flatMap((each) => (each.statedAt > done.time ? timelineKey(each) : [])),
   );
-  for (const restored of relationships.flatMap(({ before }) => (before && draft.relationships.get(before.id)) ?? [])) {
-    if (overtaken.has(timelineOf(restored))) endAtSuccessor(draft, restored, exclusiveRelations.includes(restored.type));
-  }
+  const unsettled = relationships
+    .flatMap(({ before }) => (before && draft.relationships.get(before.id)) ?? [])
+    .filter((restored) => overtaken.has(timelineKey(restored)));
+  endAtSuccessors(draft, unsettled, exclusiveRelations);
   return isSound(draft, done.changes);
 }
 

@@ -1,6 +1,6 @@
-import { compareText } from '../../common/collections';
+import { compareText, groupBy } from '../../common/collections';
 import { type Claim, originOf, type Relationship } from '../model/records';
-import { canReplace, lead, type News, newsIn } from '../model/succession';
+import { canReplace, lead, mayLead, type News, newsIn, spokenAt } from '../model/succession';
 import { statedIn } from '../model/validity';
 import { refoldRelationship, removeClaims } from './draft-steps';
 import type { GraphDraft } from './graph-draft';
@@ -14,24 +14,60 @@ function replaceBy(draft: GraphDraft, { id }: Relationship, { claim: { source },
   draft.apply({ subjectId: id, aspect: 'ending', name: from ?? '', value: 'replaced', source });
 }
 
+export function timelineKey({ sourceId, type }: Timeline): string {
+  return `${sourceId} ${type}`;
+}
+
+function replaces(news: News, subject: Relationship, relationship: Relationship, spared: ReadonlySet<string>): boolean {
+  const isApart =
+    subject.targetId === relationship.targetId
+      ? subject.id === relationship.id || subject.key !== relationship.key
+      : spared.has(subject.targetId) || statedIn(news.claim).additional;
+  return !isApart && lead(news, relationship) > 0 && canReplace(news, relationship);
+}
+
+/** Ends each at the first news of the `others` that replaces it. Both go in order of time, so a long history takes one pass. */
+function endAtFirstNews(draft: GraphDraft, relationships: Relationship[], others: Relationship[], spared = NONE): void {
+  const told = others
+    .filter(({ dates }) => !dates.wrong)
+    .flatMap((subject) =>
+      draft
+        .claimsOn(subject.id)
+        .filter(({ aspect }) => aspect === 'existence')
+        .map((claim) => ({ subject, news: newsIn(claim, subject) })),
+    )
+    .sort((a, b) => compareText(a.news.at, b.news.at));
+  let start = 0;
+  for (const relationship of relationships.toSorted((a, b) => compareText(a.statedAt, b.statedAt))) {
+    const { statedAt, validTo } = relationship;
+    for (let index = start; index < told.length; index++) {
+      const { subject, news } = told[index]!;
+      if (index === start && spokenAt(news) <= statedAt) start += 1;
+      if (validTo !== null && validTo <= news.at) break;
+      if (!replaces(news, subject, relationship, spared)) continue;
+      replaceBy(draft, relationship, news);
+      break;
+    }
+  }
+}
+
 /**
  * Ends the relationship at the first news that replaces it, if there is any: a new spell of itself, or under an
  * exclusive type a rival whose target is not `spared`.
  */
 export function endAtSuccessor(draft: GraphDraft, relationship: Relationship, exclusive: boolean, spared = NONE): void {
   const others = exclusive ? draft.timeline(relationship) : draft.between(relationship);
-  const news = others.flatMap((other) => {
-    const isSpell = other.targetId === relationship.targetId;
-    const isApart = isSpell ? other.key !== relationship.key : spared.has(other.targetId);
-    if (other.id === relationship.id || other.dates.wrong || isApart) return [];
-    return draft
-      .claimsOn(other.id)
-      .filter((claim) => claim.aspect === 'existence' && (isSpell || !statedIn(claim).additional))
-      .map((claim) => newsIn(claim, other))
-      .filter((each) => lead(each, relationship) > 0 && canReplace(each, relationship));
-  });
-  const [first] = news.sort((a, b) => compareText(a.at, b.at));
-  if (first) replaceBy(draft, relationship, first);
+  const later = others.filter((other) => mayLead(other, relationship));
+  endAtFirstNews(draft, [relationship], later, spared);
+}
+
+/** The same for many, reading each timeline once. */
+export function endAtSuccessors(draft: GraphDraft, relationships: Relationship[], exclusiveRelations: string[]): void {
+  for (const alike of groupBy(relationships, timelineKey).values()) {
+    const first = alike[0]!;
+    if (exclusiveRelations.includes(first.type)) endAtFirstNews(draft, alike, draft.timeline(first));
+    else for (const relationship of alike) endAtSuccessor(draft, relationship, false);
+  }
 }
 
 /** Ends what the claim about `relationship` replaces, but for the `spared` targets. */
@@ -50,7 +86,8 @@ export function endRivals(
 
 /** Of a source's exclusive relationships from two histories, the newer ends the older. All claims must be loaded. */
 export function endReplaced(draft: GraphDraft, timeline: Timeline): void {
-  for (const relationship of draft.timeline(timeline)) endAtSuccessor(draft, relationship, true);
+  const relationships = draft.timeline(timeline);
+  endAtFirstNews(draft, relationships, relationships);
 }
 
 /** Reopens what the relationship replaced, for when it was never true or begins at another time. */

@@ -7,7 +7,7 @@ import { refoldEntity, refoldRelationship, removeEntities } from './draft-steps'
 import { GraphDraft } from './graph-draft';
 import type { Claim, Entity } from '../model/records';
 import { refoldNote } from './merge-notes';
-import { endAtSuccessor } from './timeline';
+import { endAtSuccessors } from './timeline';
 import { oneOf } from '../../storage/one-of';
 import type { GraphCounts, GraphRef } from '../model/types';
 import { graphOf } from '../store/layers';
@@ -79,7 +79,7 @@ async function withdrawFrom(
   const unsettled = kept.flatMap((each) =>
     restored.has(each.id) ? draft.timeline(each) : wereEnded.has(each.id) ? each : [],
   );
-  for (const relationship of unsettled) endAtSuccessor(draft, relationship, exclusive.includes(relationship.type));
+  endAtSuccessors(draft, distinct(unsettled), exclusive);
   const entities = touched.flatMap((id) => draft.entities.get(id) ?? []);
   const isVouchedFor = ({ id }: Entity): boolean => existenceOf(draft, id).length > 0;
   const gone = entities.filter((entity) => !isVouchedFor(entity));

@@ -1,3 +1,4 @@
+import { compareText } from '../../common/collections';
 import type { Claim, Relationship } from './records';
 import { heldAt, statedIn } from './validity';
 import type { When } from './types';
@@ -21,11 +22,20 @@ export function newsIn(claim: Claim, subject: Relationship): News {
  * Above zero when the news is the later word. Two dates are compared with each other. A speaker's "since 2020" also
  * says "now", so against what has no date, the time of speaking counts.
  */
-export function lead({ claim: { source }, from, at }: News, { dates, statedAt }: Relationship): number {
-  const spoken = from && !dates.from && source.runId !== null && source.time > at ? source.time : at;
-  const isRivalSpoken = !from && dates.from && !dates.from.manual && dates.from.time > statedAt;
+export function lead(news: News, { dates, statedAt }: Relationship): number {
+  const isRivalSpoken = !news.from && dates.from && !dates.from.manual && dates.from.time > statedAt;
   const rival = isRivalSpoken ? (dates.from?.time ?? statedAt) : statedAt;
-  return Date.parse(spoken) - Date.parse(rival);
+  return compareText(dates.from ? news.at : spokenAt(news), rival);
+}
+
+/** The latest instant that the news can count for. */
+export function spokenAt({ claim: { source }, from, at }: News): string {
+  return from && source.runId !== null && source.time > at ? source.time : at;
+}
+
+/** False when no news of `other` can lead, which spares reading the claims of a long history. */
+export function mayLead(other: Relationship, { dates, statedAt }: Relationship): boolean {
+  return other.statedAt > statedAt || other.validFrom > statedAt || (other.dates.from !== null && !dates.from);
 }
 
 /** What has an end of its own replaces nothing, and is itself cut short only by what is said later. */

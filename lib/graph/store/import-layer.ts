@@ -10,7 +10,7 @@ import { GraphDraft } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
 import type { Entity, Relationship } from '../model/records';
 import { refoldNote } from '../merge/merge-notes';
-import { endReplaced } from '../merge/timeline';
+import { endAtSuccessor, endReplaced, timelineKey } from '../merge/timeline';
 import { nameKey } from '../model/names';
 import { noteId, type SaidNote } from '../model/notes';
 import { statedIn, statedValue } from '../model/validity';
@@ -77,6 +77,7 @@ export class GraphImport {
     );
     await draft.loadClaims(draft.relationships.values().map(({ id }) => id));
     const wasHereBefore = this.notFromFile(draft);
+    const timelines = new Map<string, Relationship>();
     for (const { id: fileId, type, key = '', claims: fileClaims, ...ends } of records) {
       const claims = fileClaims.map((claim) => {
         const stated = claim.aspect === 'existence' ? statedIn(claim) : undefined;
@@ -95,14 +96,17 @@ export class GraphImport {
         identity,
         claims.map((claim) => ({ ...claim, subjectId: identity.id })),
       );
-      const others = (exclusive.includes(type) ? draft.timeline(identity) : draft.between(identity)).filter(
-        wasHereBefore,
-      );
-      const same = draft.relationships.get(identity.id) ?? others.find((other) => overlap(other, given)) ?? given;
+      const overlapping = (): Relationship[] =>
+        draft.between(identity).filter((other) => wasHereBefore(other) && overlap(other, given));
+      // An earlier record may have ended one of them.
+      if (timelines.has(timelineKey(given))) for (const spell of overlapping()) endAtSuccessor(draft, spell, true);
+      if (exclusive.includes(type)) timelines.set(timelineKey(given), given);
+      const same = draft.relationships.get(identity.id) ?? overlapping()[0] ?? given;
       adoptClaims(draft, same.id, claims);
       refoldRelationship(draft, same);
-      if (others.length > 0 && exclusive.includes(type)) endReplaced(draft, identity);
     }
+    for (const timeline of timelines.values())
+      if (draft.timeline(timeline).some(wasHereBefore)) endReplaced(draft, timeline);
     return (await draft.save()).relationships.filter(({ before }) => !before).length;
   }
 
