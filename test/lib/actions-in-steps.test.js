@@ -104,6 +104,19 @@ describe('actions on more than one step holds', () => {
     assert.equal((await rig.act('recall', { query: 'heron' }, A))[0]?.text, 'An old heron');
   });
 
+  it('makes one history of 300 moves, with two places at once in each', async () => {
+    await rig.reset(BY_USER);
+    const relationships = range(600).map((n) => ({
+      source: 'Crane',
+      type: 'located_in',
+      target: `Bay ${n}`,
+      validFrom: String(1700 + Math.floor(n / 2)),
+    }));
+    assert.equal((await rig.act('graph.merge', { relationships }, A)).relationships, 600);
+    const current = (await rig.act('graph.get', {}, A)).relationships.map(({ target }) => target);
+    assert.deepEqual(current.sort(), ['Bay 598', 'Bay 599']);
+  });
+
   it('deletes a hub with all its relationships, and counts each once', async () => {
     await rig.reset(BY_USER);
     await rig.act('graph.merge', hub(1_100), A);

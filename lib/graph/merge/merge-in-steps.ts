@@ -13,6 +13,8 @@ import { type Merge, type MergeCounts, mergeGraph } from './merge-graph';
 
 /** SQLite has one connection, so every turn waits for a step to end. */
 const ITEMS_PER_STEP = 200;
+/** Of one source and exclusive type: each is compared with that whole history. */
+const MOVES_PER_STEP = 50;
 const LISTED_KEYS = 20;
 
 type Items = Required<GraphItems>;
@@ -37,13 +39,20 @@ async function parseInSteps(storage: Storage, lists: Record<string, unknown>, ig
 
 /** Targets that are stated together stay in one step, or the later ones would replace the earlier. */
 function* relationshipSteps(relationships: RelationshipItem[], exclusive: string[]): Generator<RelationshipItem[]> {
+  const historyOf = ({ source, type }: RelationshipItem): string => `${nameKey(source)}\n${type}`;
   const moments = groupBy(relationships, (item) =>
-    exclusive.includes(item.type) ? `${nameKey(item.source)}\n${item.type} ${item.validFrom} ${item.validTo}` : item,
+    exclusive.includes(item.type) ? `${historyOf(item)} ${item.validFrom} ${item.validTo}` : item,
   );
+  const moves = new Map<string, number>();
   let step: RelationshipItem[] = [];
   for (const moment of moments.values()) {
     step = step.concat(moment);
-    if (step.length >= ITEMS_PER_STEP) yield step.splice(0);
+    const history = historyOf(moment[0]!);
+    const count = exclusive.includes(moment[0]!.type) ? (moves.get(history) ?? 0) + 1 : 0;
+    moves.set(history, count);
+    if (step.length < ITEMS_PER_STEP && count < MOVES_PER_STEP) continue;
+    moves.clear();
+    yield step.splice(0);
   }
   if (step.length > 0) yield step;
 }

@@ -18,6 +18,10 @@ export function timelineKey({ sourceId, type }: Timeline): string {
   return `${sourceId} ${type}`;
 }
 
+function spellKey({ targetId, key }: Relationship): string {
+  return `${targetId} ${key}`;
+}
+
 function replaces(news: News, subject: Relationship, relationship: Relationship, spared: ReadonlySet<string>): boolean {
   const isApart =
     subject.targetId === relationship.targetId
@@ -27,7 +31,13 @@ function replaces(news: News, subject: Relationship, relationship: Relationship,
 }
 
 /** Ends each at the first news of the `others` that replaces it. Both go in order of time, so a long history takes one pass. */
-function endAtFirstNews(draft: GraphDraft, relationships: Relationship[], others: Relationship[], spared = NONE): void {
+export function endAtFirstNews(
+  draft: GraphDraft,
+  relationships: Relationship[],
+  others: Relationship[],
+  spared = NONE,
+): void {
+  if (relationships.length === 0) return;
   const told = others
     .filter(({ dates }) => !dates.wrong)
     .flatMap((subject) =>
@@ -66,7 +76,10 @@ export function endAtSuccessors(draft: GraphDraft, relationships: Relationship[]
   for (const alike of groupBy(relationships, timelineKey).values()) {
     const first = alike[0]!;
     if (exclusiveRelations.includes(first.type)) endAtFirstNews(draft, alike, draft.timeline(first));
-    else for (const relationship of alike) endAtSuccessor(draft, relationship, false);
+    else {
+      const spells = groupBy(draft.timeline(first), spellKey);
+      for (const [key, some] of groupBy(alike, spellKey)) endAtFirstNews(draft, some, spells.get(key) ?? []);
+    }
   }
 }
 

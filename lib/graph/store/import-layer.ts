@@ -1,4 +1,4 @@
-import { distinct } from '../../common/collections';
+import { distinct, getOrSet } from '../../common/collections';
 import { keyOf } from '../../storage/key-of';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
@@ -10,7 +10,7 @@ import { GraphDraft } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
 import type { Entity, Relationship } from '../model/records';
 import { refoldNote } from '../merge/merge-notes';
-import { endAtSuccessor, endReplaced, timelineKey } from '../merge/timeline';
+import { endAtFirstNews, endReplaced, timelineKey } from '../merge/timeline';
 import { nameKey } from '../model/names';
 import { noteId, type SaidNote } from '../model/notes';
 import { statedIn, statedValue } from '../model/validity';
@@ -77,7 +77,7 @@ export class GraphImport {
     );
     await draft.loadClaims(draft.relationships.values().map(({ id }) => id));
     const wasHereBefore = this.notFromFile(draft);
-    const timelines = new Map<string, Relationship>();
+    const addedByTimeline = new Map<string, Map<string, Relationship>>();
     for (const { id: fileId, type, key = '', claims: fileClaims, ...ends } of records) {
       const claims = fileClaims.map((claim) => {
         const stated = claim.aspect === 'existence' ? statedIn(claim) : undefined;
@@ -96,17 +96,20 @@ export class GraphImport {
         identity,
         claims.map((claim) => ({ ...claim, subjectId: identity.id })),
       );
-      const overlapping = (): Relationship[] =>
-        draft.between(identity).filter((other) => wasHereBefore(other) && overlap(other, given));
-      // An earlier record may have ended one of them.
-      if (timelines.has(timelineKey(given))) for (const spell of overlapping()) endAtSuccessor(draft, spell, true);
-      if (exclusive.includes(type)) timelines.set(timelineKey(given), given);
-      const same = draft.relationships.get(identity.id) ?? overlapping()[0] ?? given;
+      const spells = (): Relationship[] => draft.between(identity).filter(wasHereBefore);
+      const added = exclusive.includes(type)
+        ? getOrSet(addedByTimeline, timelineKey(given), () => new Map())
+        : undefined;
+      // An earlier record may end one of them.
+      if (added) endAtFirstNews(draft, spells(), [...added.values()]);
+      const same = draft.relationships.get(identity.id) ?? spells().find((other) => overlap(other, given)) ?? given;
       adoptClaims(draft, same.id, claims);
-      refoldRelationship(draft, same);
+      const relationship = refoldRelationship(draft, same);
+      added?.set(relationship.id, relationship);
     }
-    for (const timeline of timelines.values())
-      if (draft.timeline(timeline).some(wasHereBefore)) endReplaced(draft, timeline);
+    for (const [first] of [...addedByTimeline.values()].map((added) => added.values())) {
+      if (first && draft.timeline(first).some(wasHereBefore)) endReplaced(draft, first);
+    }
     return (await draft.save()).relationships.filter(({ before }) => !before).length;
   }
 

@@ -4,7 +4,7 @@ const { undoEdit } = require('#lib/graph/edit/undo');
 const { withdrawSources } = require('#lib/graph/merge/withdraw');
 const { exportEntities, exportRelationships } = require('#lib/graph/store/export-layer');
 const { GraphImport } = require('#lib/graph/store/import-layer');
-const { EXCLUSIVE, useLab } = require('#support/graph-lab');
+const { EXCLUSIVE, stating, useLab } = require('#support/graph-lab');
 
 const LAYER = { userId: 'u', sessionId: null };
 const YEARS = Array.from({ length: 60 }, (_, n) => 1900 + n);
@@ -22,6 +22,20 @@ describe('a long history of an exclusive type', () => {
   const idOf = async (wanted) => (await lab.read()).entities.find(({ name }) => name === wanted).id;
   const edit = (change) =>
     editGraph(lab.storage, { graph: lab.graphOf(LAYER), exclusiveRelations: EXCLUSIVE, edit: change });
+
+  /** Leaves the lab with an empty graph, and gives the way to import the one before into it. */
+  async function exported() {
+    const page = { graph: lab.graphOf(LAYER), sources: null, after: '' };
+    const { records: entities } = await exportEntities(lab.storage, page);
+    const { records: relationships } = await exportRelationships(lab.storage, page);
+    lab.begin();
+    const graphs = new GraphImport(lab.storage, new Set(relationships.map(({ id }) => id)));
+    return () =>
+      lab.storage.transaction(async (tx) => {
+        await graphs.addEntities(tx, lab.graphOf(LAYER), entities);
+        await graphs.addRelationships(tx, lab.graphOf(LAYER), relationships, EXCLUSIVE);
+      });
+  }
 
   it('is one chain in whichever order it is told', async () => {
     for (const years of [YEARS, YEARS.toReversed(), [...ODD, ...EVEN]]) {
@@ -49,16 +63,19 @@ describe('a long history of an exclusive type', () => {
 
   it('takes in an imported one, whose later stays in a bay stay apart from the one that was open', async () => {
     await lab.merge(moves('Forklift', YEARS.slice(1)));
-    const page = { graph: lab.graphOf(LAYER), sources: null, after: '' };
-    const { records: entities } = await exportEntities(lab.storage, page);
-    const { records: relationships } = await exportRelationships(lab.storage, page);
-    lab.begin();
+    const importAll = await exported();
     await lab.merge(moves('Forklift', YEARS.slice(0, 1)));
-    const graphs = new GraphImport(lab.storage, new Set(relationships.map(({ id }) => id)));
-    await lab.storage.transaction(async (tx) => {
-      await graphs.addEntities(tx, lab.graphOf(LAYER), entities);
-      await graphs.addRelationships(tx, lab.graphOf(LAYER), relationships, EXCLUSIVE);
-    });
+    await importAll();
     assert.deepEqual(await lab.periods(), stays(YEARS));
+  });
+
+  it('joins an imported stay to one that it meets only once that has ended', async () => {
+    const rome = () => lab.learn(stating('Sam|lives_in|Rome'), { time: '2024-01-01T00:00:00.000Z' });
+    await lab.learn(stating('Sam|lives_in|Oslo', { validFrom: '2010' }));
+    await rome();
+    const importAll = await exported();
+    await rome();
+    await importAll();
+    assert.deepEqual(await lab.periods(), ['Oslo 2010..', 'Rome 2010..2010']);
   });
 });
