@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callAdmin } from '../../harness/admin-api';
 import type { FlowNode } from '../../harness/flow-node';
 import type { GraphEdit } from '../../lib/graph/view/view-types';
 import type { MemoryEvent } from '../../lib/memory/events/event-types';
@@ -29,11 +30,9 @@ function flowWith(retentionDays: number): FlowNode[] {
 }
 
 async function route<Answer>(red: BenchNodeRed, path: string, body?: object): Promise<Answer> {
-  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(`${red.nodeRed.adminUrl}/agent-memory/agents/bot/${path}`, body && post);
-  const text = await response.text();
-  if (!response.ok) throw new Error(`${path}: ${text}`);
-  return JSON.parse(text) as Answer;
+  const answer = await callAdmin(red.nodeRed, `${body ? 'POST' : 'GET'} agents/bot/${path}`, { body });
+  if (answer.status !== 200) throw new Error(`${path}: ${JSON.stringify(answer.body)}`);
+  return answer.body as Answer;
 }
 
 /** Merges the entity into another in the panel, and takes that back. */

@@ -17,6 +17,13 @@ import { type GraphChanges, writeChanges } from '../store/write-changes';
 
 const IDS_PER_READ = 1_000;
 
+/** One source's relationships of one type. */
+export type Timeline = Pick<Relationship, 'sourceId' | 'type'>;
+
+export function timelineKey({ sourceId, type }: Timeline): string {
+  return `${sourceId} ${type}`;
+}
+
 /** The part of one layer that a change needs: loaded first, changed in memory by the rules, then saved. */
 export class GraphDraft {
   readonly entities = new Tracked<Entity>(({ id }) => id);
@@ -135,9 +142,8 @@ export class GraphDraft {
     return this.entities.get(this.entityIdByTerm.get(speakerTerm(userId)) ?? '');
   }
 
-  /** One source's relationships of one type. */
-  timeline({ sourceId, type }: Pick<Relationship, 'sourceId' | 'type'>): Relationship[] {
-    return [...(this.idsBySourceAndType.get(`${sourceId} ${type}`) ?? [])]
+  timeline({ sourceId, type }: Timeline): Relationship[] {
+    return [...(this.idsBySourceAndType.get(timelineKey({ sourceId, type })) ?? [])]
       .map((id) => this.relationships.get(id))
       .filter((found): found is Relationship => found?.sourceId === sourceId && found.type === type);
   }
@@ -164,7 +170,7 @@ export class GraphDraft {
 
   putRelationship(relationship: Relationship): Relationship {
     const { id, sourceId, type, targetId } = relationship;
-    addTo(this.idsBySourceAndType, `${sourceId} ${type}`, id);
+    addTo(this.idsBySourceAndType, timelineKey(relationship), id);
     addTo(this.idsByTriple, `${sourceId} ${type} ${targetId}`, id);
     return this.relationships.put(relationship);
   }

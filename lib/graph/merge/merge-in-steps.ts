@@ -47,10 +47,10 @@ function* relationshipSteps(relationships: RelationshipItem[], exclusive: string
   let step: RelationshipItem[] = [];
   for (const moment of moments.values()) {
     step = step.concat(moment);
-    const history = historyOf(moment[0]!);
-    const count = exclusive.includes(moment[0]!.type) ? (moves.get(history) ?? 0) + 1 : 0;
-    moves.set(history, count);
-    if (step.length < ITEMS_PER_STEP && count < MOVES_PER_STEP) continue;
+    const first = moment[0]!;
+    const history = historyOf(first);
+    if (exclusive.includes(first.type)) moves.set(history, (moves.get(history) ?? 0) + 1);
+    if (step.length < ITEMS_PER_STEP && (moves.get(history) ?? 0) < MOVES_PER_STEP) continue;
     moves.clear();
     yield step.splice(0);
   }

@@ -3,19 +3,13 @@ import { type Claim, originOf, type Relationship } from '../model/records';
 import { canReplace, lead, mayLead, type News, newsIn, spokenAt } from '../model/succession';
 import { statedIn } from '../model/validity';
 import { refoldRelationship, removeClaims } from './draft-steps';
-import type { GraphDraft } from './graph-draft';
-
-type Timeline = Pick<Relationship, 'sourceId' | 'type'>;
+import { type GraphDraft, type Timeline, timelineKey } from './graph-draft';
 
 const NONE: ReadonlySet<string> = new Set();
 
 /** Ends the relationship on the authority of the news, so that taking that source back reopens it. */
 function replaceBy(draft: GraphDraft, { id }: Relationship, { claim: { source }, from }: News): void {
   draft.apply({ subjectId: id, aspect: 'ending', name: from ?? '', value: 'replaced', source });
-}
-
-export function timelineKey({ sourceId, type }: Timeline): string {
-  return `${sourceId} ${type}`;
 }
 
 function spellKey({ targetId, key }: Relationship): string {
