@@ -67,7 +67,9 @@ export class GraphPage {
     this.notice = this.root.locator('.amg-status');
   }
 
+  /** Later loads are watched from their start: the editor reopens the panel, and a picture at rest is not redrawn. */
   static async watching(page: Page): Promise<GraphPage> {
+    await page.addInitScript(WATCH_DRAWING);
     await page.evaluate(WATCH_DRAWING);
     return new GraphPage(page);
   }

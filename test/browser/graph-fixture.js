@@ -6,16 +6,20 @@ const { GraphDriver } = require('#support/graph-driver');
 const { sharedBrowser, sharedRig } = require('./shared-programs');
 
 class GraphFixture extends GraphDriver {
+  #graph;
+
   /** Clicks the agent's brain in a freshly loaded editor. A new page would take three times as long. */
   async open() {
     const { adminUrl } = this.rig.nodeRed;
     if (this.page) await loadEditor(this.page, adminUrl);
-    else this.page = await openEditor(await sharedBrowser(), adminUrl);
+    else {
+      this.page = await openEditor(await sharedBrowser(), adminUrl);
+      this.#graph = await GraphPage.watching(this.page);
+    }
     // The picture then comes to rest at once. The tests of its motion switch this back.
     await this.page.emulateMedia({ reducedMotion: 'reduce' });
-    const graph = await GraphPage.watching(this.page);
-    await graph.open('agent');
-    return graph;
+    await this.#graph.open('agent');
+    return this.#graph;
   }
 
   async openWith(items, changes) {
