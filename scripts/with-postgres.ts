@@ -5,7 +5,7 @@ import { runScript } from './run-script';
 
 /** `npm test` has said all about these: they use the embedded database, or are about a model's or a tool's server. */
 const NOT_ABOUT_POSTGRES = [
-  'flows/{backup,demo,examples,full-disk}',
+  'flows/{backup,demo,examples,full-disk,shared-file}',
   'lib/storage/sqlite-*',
   'lib/{common,model,mcp/client}/**/*',
 ];
