@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
 import { v5 as nameBasedUuid, v7 as uuid } from 'uuid';
 import { type AgentHandle, conversationWith } from '../agent/agent-handle';
 import { AgentError, InternalError } from '../common/agent-error';
+import { mapInBatches } from '../common/batches';
 import { groupBy } from '../common/collections';
 import {
   callerOf,
@@ -154,11 +154,7 @@ function toAdded({ agent, learn }: ActionRequest, turns: [Turn, ...Turn[]], summ
 async function parseMessages(request: ActionRequest): Promise<Message[]> {
   const { payload } = request;
   if (!Array.isArray(payload)) return [parseMessage(request, payload, 'payload')];
-  const messages: Message[] = [];
-  for (const [index, item] of [...(payload as unknown[])].entries()) {
-    if (messages.push(parseMessage(request, item, `payload[${index}]`)) % PARSED_AT_ONCE === 0) await setImmediate();
-  }
-  return messages;
+  return mapInBatches(payload, PARSED_AT_ONCE, (item, index) => parseMessage(request, item, `payload[${index}]`));
 }
 
 function cutOff(error: unknown, stored: number): unknown {

@@ -1,8 +1,10 @@
+import { allFacts } from '../agent/all-facts';
+import { mapInBatches } from '../common/batches';
 import { toJson } from '../common/json';
 import { checkLength, LIMITS } from '../common/limits';
 import { validator } from '../common/validator';
 import { readsGroups } from '../memory/audience';
-import { type Fact, type FactInput, isHiddenKey } from '../memory/facts/fact-rules';
+import { type Fact, type FactInput, FACTS_CHECKED_AT_ONCE, isHiddenKey } from '../memory/facts/fact-rules';
 import { type Action, optionalArguments, userConversationOf } from './action-request';
 
 const KEY = { type: ['string', 'number'] };
@@ -37,7 +39,7 @@ export const factActions = {
     const { agent, payload } = request;
     const isList = Array.isArray(payload);
     const facts = isList
-      ? payload.map((fact, index) => factOf(fact, `payload[${index}]`))
+      ? await mapInBatches(payload, FACTS_CHECKED_AT_ONCE, (fact, index) => factOf(fact, `payload[${index}]`))
       : [factOf(payload, 'payload')];
     const conversation = userConversationOf(request);
     const stored = facts.length > 0 ? await agent.client.call('setFacts', { ...conversation, facts }) : [];
@@ -54,7 +56,7 @@ export const factActions = {
     const { client } = request.agent;
     const conversation = userConversationOf(request);
     const { hidden = false } = listArguments(request.payload);
-    const own = await client.call('listFacts', { ...conversation, hidden });
+    const own = await allFacts(client, conversation, hidden);
     if (!readsGroups(conversation.audience)) return own;
     // In a group, the member's visible facts are among the group's.
     const isListed = ({ key }: Fact): boolean => conversation.audience.groupId === null || isHiddenKey(key);

@@ -61,6 +61,16 @@ describe('actions on more than one step holds', () => {
     assert.deepEqual(await rig.act('events.list', {}, A), []);
   });
 
+  it('lists 400 facts across pages, and stores none of a list whose last is bad', async () => {
+    await rig.reset(BY_USER);
+    const facts = range(400).map((n) => ({ key: `k${1_000 + n}`, kind: 'fact', value: n }));
+    const bad = { action: 'facts.set', payload: [...facts, { key: ' ', value: 1 }], ...A };
+    assertError(await rig.post('/memory', bad), 'invalid-input', /not blank/);
+    assert.deepEqual(await rig.act('facts.list', {}, A), []);
+    assert.deepEqual(await rig.act('facts.set', facts, A), facts);
+    assert.deepEqual(await rig.act('facts.list', {}, A), facts);
+  });
+
   it('forgets the messages that were still being stored', async () => {
     await rig.reset(BY_USER);
     await Promise.all([rig.act('messages.add', messages(2_000), A), rig.act('forget', A)]);

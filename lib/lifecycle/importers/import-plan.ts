@@ -1,5 +1,6 @@
 import type { ActionRequest } from '../../actions/action-request';
 import { admittedConversation, type AgentHandle } from '../../agent/agent-handle';
+import { allFacts } from '../../agent/all-facts';
 import { recalls } from '../../agent/prompt/supply-memory';
 import { AgentError } from '../../common/agent-error';
 import { distinct, groupBy } from '../../common/collections';
@@ -49,7 +50,7 @@ async function planFacts({ agent, givenIds }: Importer, survey: Survey): Promise
   const plans: ImportPlan['facts'] = [];
   for (const [user, own] of groupBy(survey.facts, ({ owner }) => userId ?? (hasUserScope(agent) ? owner : null))) {
     const caller = callerOf(sessionId, user);
-    const stored = await agent.client.call('listFacts', { ...admittedConversation(agent, caller), hidden: false });
+    const stored = await allFacts(agent.client, admittedConversation(agent, caller));
     const values = new Map(stored.map(({ key, value }) => [key, value]));
     const latest = [...new Map(own.map(({ fact }) => [fact.key, fact])).values()];
     const added = latest.filter(({ key }) => !values.has(key)).length;

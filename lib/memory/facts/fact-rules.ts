@@ -10,6 +10,9 @@ export const NAME_KEY = '__name';
 /** Stands in its place for a member who gave no name. */
 export const MEMBER_KEY = '__member';
 
+/** So many of the longest values take some tens of milliseconds to check. */
+export const FACTS_CHECKED_AT_ONCE = 50;
+
 export interface Fact {
   key: string;
   kind: string;

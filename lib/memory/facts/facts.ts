@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
-import { batchesOf } from '../../common/batches';
+import { batchesOf, mapInBatches } from '../../common/batches';
 import { groupBy } from '../../common/collections';
 import type { Json } from '../../common/json';
 import { formatCount, LIMITS } from '../../common/limits';
@@ -8,11 +8,13 @@ import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import type { Db, FactRow } from '../../storage/tables';
 import { type Audience, checkSpeaker } from '../audience';
-import { factsTable, type MemoryRef } from '../memory-ref';
+import { type Conversation, factsTable, type MemoryRef } from '../memory-ref';
 import { type FactOwner, factOwner, ownedBy, summaryOwner } from './fact-owner';
-import { checkFact, type Fact, type FactInput, SUMMARY_KEY, USAGE_KEY } from './fact-rules';
+import { checkFact, type Fact, type FactInput, FACTS_CHECKED_AT_ONCE, SUMMARY_KEY, USAGE_KEY } from './fact-rules';
 
 export const VISIBLE_FACT = sql<boolean>`substr(key, 1, 2) <> '__'`;
+
+const FACTS_PER_STATEMENT = 200;
 
 let lastWritten = 0;
 
@@ -63,7 +65,7 @@ export async function putFacts(
   writtenBy: string | null,
 ): Promise<void> {
   const updated_at = new Date().toISOString();
-  for (const batch of batchesOf(facts, 200)) {
+  for (const batch of batchesOf(facts, FACTS_PER_STATEMENT)) {
     const rows = batch.map(({ key, kind, value }) => ({
       ...owner,
       key,
@@ -82,24 +84,32 @@ function tooManyFacts(): AgentError {
   return new AgentError('limit-exceeded', `One session or user can have at most ${limit} facts. Delete some first.`);
 }
 
-/** Checks and stores all of the facts or none. Of two with one key, the later wins. */
+export interface OwnedFact {
+  fact: Fact;
+  owner: FactOwner;
+}
+
+/** The facts as they would be stored. Call it before the transaction, since looking for secrets takes long. */
+export async function checkFacts({ memory, audience }: Conversation, inputs: FactInput[]): Promise<OwnedFact[]> {
+  const owned = await mapInBatches(inputs, FACTS_CHECKED_AT_ONCE, (input) => ({
+    fact: checkFact(input, memory.redactSecrets),
+    owner: ownerOfKey(memory, audience, input.key, input.forGroup),
+  }));
+  if (inputs.some(({ forGroup }) => !forGroup)) checkSpeaker(audience);
+  return owned;
+}
+
+/** Stores all of the facts or none. Of two with one key, the later wins. */
 export async function setFacts(
   storage: Storage,
   tx: Db,
-  memory: MemoryRef,
-  audience: Audience,
-  inputs: FactInput[],
+  { memory, audience }: Conversation,
+  owned: OwnedFact[],
 ): Promise<Fact[]> {
-  const facts = inputs.map((input) => checkFact(input, memory.redactSecrets));
-  const owned = facts.map((fact, index) => ({
-    fact,
-    owner: ownerOfKey(memory, audience, fact.key, inputs[index]?.forGroup),
-  }));
-  if (inputs.some(({ forGroup }) => !forGroup)) checkSpeaker(audience);
   // Always the same lock first, whichever owners follow.
   await lockFacts(storage, tx, memory, factOwner(memory, audience));
   for (const ofOwner of groupBy(owned, ({ owner }) => JSON.stringify(owner)).values()) {
-    const [{ owner }] = ofOwner as [(typeof owned)[number]];
+    const [{ owner }] = ofOwner as [OwnedFact];
     const distinct = [...new Map(ofOwner.map(({ fact }) => [fact.key, fact])).values()];
     if (distinct.length > LIMITS.factsInScope) throw tooManyFacts();
     await putFacts(tx, memory, owner, distinct, audience.caller.userId);
@@ -111,7 +121,7 @@ export async function setFacts(
       .executeTakeFirstOrThrow();
     if (count > LIMITS.factsInScope) throw tooManyFacts();
   }
-  return facts;
+  return owned.map(({ fact }) => fact);
 }
 
 function ownerOfKey(memory: MemoryRef, audience: Audience, key: string, forGroup = false): FactOwner {
@@ -147,15 +157,19 @@ export async function deleteFact(
   return numDeletedRows > 0;
 }
 
-/** The caller's facts by key. With `hidden`, also the `__` keys and this session's summary. */
-export async function listFacts(db: Db, memory: MemoryRef, audience: Audience, hidden: boolean): Promise<Fact[]> {
-  const all = db
+/** A page of the caller's facts, by key. With `hidden`, also the `__` keys. */
+export async function listFacts(
+  { db }: Storage,
+  { memory, audience, hidden, after }: Conversation & { hidden: boolean; after?: string },
+): Promise<{ facts: Fact[]; next?: string }> {
+  const rows = await db
     .selectFrom(factsTable(memory))
     .select(['key', 'kind', 'value'])
     .where(ownedBy(factOwner(memory, audience)))
-    .orderBy('key');
-  const facts = (await (hidden ? all : all.where(VISIBLE_FACT)).execute()).map(toFact);
-  const isListed = facts.some(({ key }) => key === SUMMARY_KEY);
-  const summary = hidden && !isListed ? await getFact(db, memory, audience, SUMMARY_KEY) : null;
-  return summary ? [summary, ...facts] : facts;
+    .where('key', '>', after ?? '')
+    .$if(!hidden, (select) => select.where(VISIBLE_FACT))
+    .orderBy('key')
+    .limit(FACTS_PER_STATEMENT)
+    .execute();
+  return { facts: rows.map(toFact), next: rows[FACTS_PER_STATEMENT - 1]?.key };
 }

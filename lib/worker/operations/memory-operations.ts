@@ -2,7 +2,7 @@ import { batchesOf } from '../../common/batches';
 import type { EventContents, NewEvent } from '../../memory/events/event-types';
 import { eventsOf, listEvents } from '../../memory/events/events';
 import type { Fact, FactInput } from '../../memory/facts/fact-rules';
-import { deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/facts';
+import { checkFacts, deleteFact, getFact, listFacts, setFacts } from '../../memory/facts/facts';
 import { type GroupFact, readGroupFacts } from '../../memory/facts/group-facts';
 import { clearOldestTurns } from '../../memory/history/clear-oldest-turns';
 import { historyTurns, readTurns } from '../../memory/history/history';
@@ -87,11 +87,10 @@ async function joinOpenTurn(tx: Db, { memory, audience, events }: AddedMessages)
 }
 
 export const memoryOperations = {
-  setFacts(storage: Storage, change: FactChange & { facts: FactInput[] }): Promise<Fact[]> {
+  async setFacts(storage: Storage, change: FactChange & { facts: FactInput[] }): Promise<Fact[]> {
     const keys = change.facts.slice(0, MAX_KEYS_IN_EVENT).map((fact) => fact.key);
-    return changeFacts(storage, change, { keys }, (tx) =>
-      setFacts(storage, tx, change.memory, change.audience, change.facts),
-    );
+    const owned = await checkFacts(change, change.facts);
+    return changeFacts(storage, change, { keys }, (tx) => setFacts(storage, tx, change, owned));
   },
 
   deleteFact: (storage: Storage, change: FactChange & FactKey): Promise<boolean> =>
@@ -102,8 +101,7 @@ export const memoryOperations = {
   getFact: (storage: Storage, { memory, audience, key, forGroup }: Conversation & FactKey): Promise<Fact | null> =>
     getFact(storage.db, memory, audience, key, forGroup),
 
-  listFacts: (storage: Storage, { memory, audience, hidden }: Conversation & { hidden: boolean }): Promise<Fact[]> =>
-    listFacts(storage.db, memory, audience, hidden),
+  listFacts,
 
   groupFacts: (storage: Storage, { memory, audience, key }: Conversation & { key?: string }): Promise<GroupFact[]> =>
     readGroupFacts(storage.db, memory, audience, { key }),

@@ -4,6 +4,7 @@ import { readsGroups } from '../../../memory/audience';
 import { ownerLabel } from '../../../memory/facts/fact-owner-label';
 import { isHiddenKey } from '../../../memory/facts/fact-rules';
 import { conversationWith } from '../../agent-handle';
+import { allFacts } from '../../all-facts';
 import { fromLevel, type MemoryTool, type ReadingContext, targetOf } from './memory-tool';
 
 const FOR_GROUP = {
@@ -32,7 +33,7 @@ export const readTool: MemoryTool<{ key?: string }, ReadingContext> = {
         ? []
         : key
           ? [await agent.client.call('getFact', { ...whose, key: visibleKey(key) })].filter((fact) => fact !== null)
-          : await agent.client.call('listFacts', { ...whose, hidden: false });
+          : await allFacts(agent.client, whose);
     const ofGroups = readsGroups(audience)
       ? await agent.client.call('groupFacts', { ...whose, key: key || undefined })
       : [];
