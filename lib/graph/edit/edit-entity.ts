@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
 import type { JsonObject } from '../../common/json';
 import { adoptClaims, loadAround, refoldEntity, refoldRelationship, removeClaims } from '../merge/draft-steps';
 import type { GraphDraft } from '../merge/graph-draft';
+import { loadTellingClaims } from '../merge/repeated-claims';
 import { endReplaced } from '../merge/timeline';
 import { nameKey, qualifiedName } from '../model/names';
 import { parseEntity } from '../model/parse-items';
@@ -75,7 +77,8 @@ export async function saveEntity(
   }
   const entity = edit.id === undefined ? newEntity(draft, name) : await existingEntity(draft, edit.id);
   const { id } = entity;
-  await draft.loadClaims([id]);
+  const isRenamed = nameKey(name) !== nameKey(entity.name);
+  await loadTellingClaims(draft, [id], isRenamed ? sql`true` : type ? sql`false` : sql`aspect = 'type'`);
   const claims = draft.claimsOn(id);
   if (name !== entity.name || edit.id === undefined) statements.say(id, 'existence', name);
   if (!type) removeClaims(draft, id, ({ aspect }) => aspect === 'type');
@@ -89,7 +92,7 @@ export async function saveEntity(
     id,
     ({ aspect, value }) => aspect === 'name' && (name !== entity.name || ![name, ...aliases].includes(String(value))),
   );
-  if (nameKey(name) !== nameKey(entity.name)) keepAsAlias(statements, id, entity.name, claims);
+  if (isRenamed) keepAsAlias(statements, id, entity.name, claims);
   if (edit.qualifier !== undefined && (qualifier ?? null) !== entity.qualifier) {
     removeClaims(draft, id, ({ aspect }) => aspect === 'qualifier');
     if (qualifier) statements.say(id, 'qualifier', qualifier);

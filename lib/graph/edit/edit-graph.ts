@@ -2,12 +2,12 @@ import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import { maskDeep } from '../../common/secrets';
 import type { Storage } from '../../storage/storage';
-import type { Db } from '../../storage/tables';
 import { removeEntities } from '../merge/draft-steps';
 import { existingEntity, mergeEntities, saveEntity } from './edit-entity';
 import { existingRelationship, saveRelationship } from './edit-relationship';
 import { GraphDraft } from '../merge/graph-draft';
 import type { Merge } from '../merge/merge-graph';
+import { dropRepeats, IS_MENTION } from '../merge/repeated-claims';
 import { Statements } from '../merge/statements';
 import { nameKey, SPEAKER } from '../model/names';
 import type { Entity } from '../model/records';
@@ -80,11 +80,13 @@ async function entityNamed(draft: GraphDraft, name: string): Promise<Entity | un
   return meant;
 }
 
-/** Removes a step's worth of a hub's relationships. False, with none removed, once the rest can go with the entity. */
-async function thinOut(tx: Db, draft: GraphDraft, entity: Entity): Promise<boolean> {
+/** Removes a step's worth of a hub's relationships or mentions. False once the rest can go with the entity. */
+async function thinOut(draft: GraphDraft, entity: Entity): Promise<boolean> {
   const { rows } = await sql<{ id: string }>`select id from _am_relationships where source_id = ${entity.id}
-    union all select id from _am_relationships where target_id = ${entity.id} limit ${LINKS_PER_STEP}`.execute(tx);
-  if (rows.length < LINKS_PER_STEP) return false;
+    union all select id from _am_relationships where target_id = ${entity.id} limit ${LINKS_PER_STEP}`.execute(
+    draft.tx,
+  );
+  if (rows.length < LINKS_PER_STEP) return dropRepeats(draft, [entity.id], IS_MENTION);
   const ids = rows.map(({ id }) => id);
   await draft.loadRelationships('id', ids);
   await draft.loadClaims(ids);
@@ -101,7 +103,7 @@ export async function deleteNamedEntity(
     const { isDone, changes } = await storage.transaction(async (tx) => {
       const draft = await GraphDraft.open(storage, tx, graph);
       const meant = await entityNamed(draft, name);
-      const isHub = meant !== undefined && (await thinOut(tx, draft, meant));
+      const isHub = meant !== undefined && (await thinOut(draft, meant));
       if (meant && !isHub) await deleteEntity(draft, meant);
       return { isDone: !isHub, changes: await draft.save() };
     });

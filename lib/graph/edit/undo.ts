@@ -7,6 +7,7 @@ import type { Db } from '../../storage/tables';
 import { loadAround, refoldEntity, refoldRelationship } from '../merge/draft-steps';
 import { GraphDraft, timelineKey } from '../merge/graph-draft';
 import { refoldNote } from '../merge/merge-notes';
+import { isFromSourcesOf, loadTellingClaims } from '../merge/repeated-claims';
 import { endAtSuccessors } from '../merge/timeline';
 import type { Change, Tracked } from '../merge/tracked';
 import { claimKey, type Entity, type Relationship } from '../model/records';
@@ -72,10 +73,9 @@ async function loadTouched(
   await loadAround(draft, [...addedIds(entities), ...(merged ? [merged.intoId] : [])]);
   const all = [...linked, ...draft.relationships.values()];
   await draft.loadEntities(all.flatMap(({ sourceId, targetId }) => [sourceId, targetId]));
-  await draft.loadClaims([
-    ...subjectsOf(claims).map(({ subjectId }) => subjectId),
-    ...[...named, ...all].map(({ id }) => id),
-  ]);
+  const changed = subjectsOf(claims);
+  const subjectIds = [...changed.map(({ subjectId }) => subjectId), ...[...named, ...all].map(({ id }) => id)];
+  await loadTellingClaims(draft, distinct(subjectIds), isFromSourcesOf(draft, changed));
 }
 
 /** False when one is no longer as the edit left it. */

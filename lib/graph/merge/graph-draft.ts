@@ -39,8 +39,8 @@ export class GraphDraft {
   private readonly claimKeysBySubject = new Map<string, Set<string>>();
 
   private constructor(
-    private readonly storage: Storage,
-    private readonly tx: Db,
+    readonly storage: Storage,
+    readonly tx: Db,
     readonly graph: GraphRef,
   ) {
     this.layerId = layerIdOf(graph);
@@ -114,12 +114,13 @@ export class GraphDraft {
   async loadClaims(subjectIds: string[], origin?: string): Promise<void> {
     for (const batch of batchesOf(distinct(subjectIds), IDS_PER_READ)) {
       const whose = origin === undefined ? sql`true` : sql`origin = ${origin}`;
-      const rows = await this.rowsOf<ClaimRow>(
-        '_am_claims',
-        sql`${oneOf(this.storage, 'subject_id', batch)} and ${whose}`,
-      );
-      for (const claim of rows.map(toClaim)) if (this.claims.load(claim)) this.putClaim(claim);
+      await this.loadClaimsWhere(sql`${oneOf(this.storage, 'subject_id', batch)} and ${whose}`);
     }
+  }
+
+  async loadClaimsWhere(condition: RawBuilder<unknown>): Promise<void> {
+    const claims = (await this.rowsOf<ClaimRow>('_am_claims', condition)).map(toClaim);
+    for (const claim of claims) if (this.claims.load(claim)) this.putClaim(claim);
   }
 
   named(name: string): Entity | undefined {

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { expressionBuilder, type RawBuilder, sql } from 'kysely';
 import { distinct } from '../../common/collections';
 import type { ClaimRow } from '../../storage/graph-tables';
 import type { Storage } from '../../storage/storage';
@@ -7,6 +7,7 @@ import { refoldEntity, refoldRelationship, removeEntities } from './draft-steps'
 import { GraphDraft } from './graph-draft';
 import type { Claim, Entity } from '../model/records';
 import { refoldNote } from './merge-notes';
+import { dropRepeats, loadTellingClaims } from './repeated-claims';
 import { endAtSuccessors } from './timeline';
 import { oneOf } from '../../storage/one-of';
 import type { GraphCounts, GraphRef } from '../model/types';
@@ -23,6 +24,11 @@ function isFrom(sources: Sources, { source }: Claim): boolean {
   const { agent_id = source.agentId, user_id = source.userId, session_id = source.sessionId } = sources;
   if (sources.runIds && !sources.runIds.includes(source.runId ?? '')) return false;
   return agent_id === source.agentId && user_id === source.userId && session_id === source.sessionId;
+}
+
+function conditionOf(storage: Storage, { runIds, ...columns }: Sources): RawBuilder<boolean> {
+  const hasColumns = expressionBuilder<{ claims: ClaimRow }, 'claims'>().and(columns);
+  return sql`${hasColumns} and ${runIds ? oneOf(storage, 'run_id', runIds) : sql`true`}`;
 }
 
 function existenceOf(draft: GraphDraft, id: string): Claim[] {
@@ -58,7 +64,8 @@ async function withdrawFrom(
     ended.map(({ sourceId }) => sourceId),
     distinct(ended.map(({ type }) => type)),
   );
-  await draft.loadClaims([...subjectIds, ...draft.relationships.values().map(({ id }) => id)]);
+  const relationshipIds = draft.relationships.values().map(({ id }) => id);
+  await loadTellingClaims(draft, [...subjectIds, ...relationshipIds], conditionOf(draft.storage, sources));
 
   const withdrawn = draft.claims.values().filter((claim) => isFrom(sources, claim));
   for (const claim of withdrawn) draft.claims.remove(claim);
@@ -95,7 +102,7 @@ export async function withdrawSources(
   exclusiveRelations: string[],
 ): Promise<GraphCounts> {
   const total = { entities: 0, relationships: 0, notes: 0 };
-  const { runIds, ...columns } = sources;
+  const isWithdrawn = conditionOf(storage, sources);
   let mayHaveLinks = true;
   for (;;) {
     const changes = await storage.transaction(async (tx): Promise<GraphChanges | null> => {
@@ -103,8 +110,8 @@ export async function withdrawSources(
       const claims = tx
         .selectFrom('_am_claims')
         .select('subject_id')
-        .where((eb) => eb.and({ ...columns, layer: draft.layerId }))
-        .$if(runIds !== undefined, (query) => query.where(oneOf(storage, 'run_id', runIds ?? [])));
+        .where('layer', '=', draft.layerId)
+        .where(isWithdrawn);
       let rows = await claims.limit(CLAIMS_PER_STEP).execute();
       if (rows.length === 0) return null;
       // Relationships go first, or a hub would take all of its own in one step.
@@ -113,7 +120,9 @@ export async function withdrawSources(
         mayHaveLinks = ofLinks.length > 0;
         if (mayHaveLinks) rows = ofLinks;
       }
-      await withdrawFrom(draft, distinct(rows.map((row) => row.subject_id)), sources, exclusiveRelations);
+      const subjectIds = distinct(rows.map((row) => row.subject_id));
+      const isThinned = rows.length === CLAIMS_PER_STEP && (await dropRepeats(draft, subjectIds, isWithdrawn));
+      if (!isThinned) await withdrawFrom(draft, subjectIds, sources, exclusiveRelations);
       return draft.save();
     });
     if (!changes) return total;

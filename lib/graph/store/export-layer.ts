@@ -1,8 +1,10 @@
+import { sql } from 'kysely';
 import { compareText, groupBy } from '../../common/collections';
 import type { JsonObject } from '../../common/json';
+import type { ClaimRow } from '../../storage/graph-tables';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
-import { entityFrom, inTimeOrder, nameFrom, relationshipFrom } from '../model/claim-rules';
+import { entityFrom, nameFrom, relationshipFrom } from '../model/claim-rules';
 import type { CoveredLayer } from './covered-layers';
 import { noteFrom } from '../model/notes';
 import { periodOf } from '../model/validity';
@@ -11,6 +13,7 @@ import { toClaim, toRelationship } from './rows';
 import type { GraphRef } from '../model/types';
 
 const PAGE = 300;
+const CLAIMS_AT_ONCE = 2_000;
 
 /** `claims` is what an import reads. What follows from them is there for people and other programs. */
 interface Exported extends GraphRef {
@@ -49,6 +52,38 @@ export interface LayerPage<Item> {
 
 type PageRequest = CoveredLayer & { after: string };
 
+/** The first of the subjects, up to the one whose claims fill a page. */
+async function onePageOf(storage: Storage, ids: string[]): Promise<string[]> {
+  const rows = await storage.db
+    .selectFrom('_am_claims')
+    .select(['subject_id', (eb) => eb.fn.countAll<number>().as('count')])
+    .where(oneOf(storage, 'subject_id', ids))
+    .groupBy('subject_id')
+    .execute();
+  const counts = new Map(rows.map((row) => [row.subject_id, row.count]));
+  let total = 0;
+  const last = ids.findIndex((id) => (total += counts.get(id) ?? 0) >= CLAIMS_AT_ONCE);
+  return last < 0 ? ids : ids.slice(0, last + 1);
+}
+
+/** In steps, since every turn that speaks of a subject adds to its claims. */
+async function* claimsOf(storage: Storage, subjectId: string): AsyncGenerator<ClaimRow[]> {
+  for (let after = ['', '', '']; ; await storage.breathe()) {
+    const rows = await storage.db
+      .selectFrom('_am_claims')
+      .selectAll()
+      .where('subject_id', '=', subjectId)
+      .where(sql<boolean>`(origin, aspect, slot) > (${sql.join(after)})`)
+      .orderBy(sql`origin, aspect, slot`)
+      .limit(CLAIMS_AT_ONCE)
+      .execute();
+    yield rows;
+    const last = rows[CLAIMS_AT_ONCE - 1];
+    if (!last) return;
+    after = [last.origin, last.aspect, last.slot];
+  }
+}
+
 /** A page of subjects that the sources vouch for, each with what they said of it. */
 async function claimPage(
   storage: Storage,
@@ -57,23 +92,31 @@ async function claimPage(
 ): Promise<{ claims: Map<string, Claim[]>; next: string | null }> {
   const { db } = storage;
   const subjects = db.selectFrom(table).select('id').where('layer', '=', layerIdOf(graph));
-  const ids = (await subjects.where('id', '>', after).orderBy('id').limit(PAGE).execute()).map(({ id }) => id);
-  const rows = await db
-    .selectFrom('_am_claims')
-    .selectAll()
-    .where(oneOf(storage, 'subject_id', ids))
-    .execute();
-  const wanted = rows.filter((row) =>
-    Object.entries(sources ?? {}).every(([column, id]) => row[column as 'user_id'] === id),
-  );
-  const sorted = wanted.map(toClaim).sort((a, b) => compareText(claimKey(a), claimKey(b)));
-  const bySubject = [...groupBy(sorted, ({ subjectId }) => subjectId)];
+  const found = (await subjects.where('id', '>', after).orderBy('id').limit(PAGE).execute()).map(({ id }) => id);
+  const ids = await onePageOf(storage, found);
+  const last = ids.at(-1);
+  if (last === undefined) return { claims: new Map(), next: null };
+  const wanted = (rows: ClaimRow[]): Claim[] =>
+    rows
+      .filter((row) => Object.entries(sources ?? {}).every(([column, id]) => row[column as 'user_id'] === id))
+      .map(toClaim);
+  const others = oneOf(storage, 'subject_id', ids.slice(0, -1));
+  const claims = wanted(await db.selectFrom('_am_claims').selectAll().where(others).execute());
+  // Only the last can have more than a page holds.
+  for await (const rows of claimsOf(storage, last)) claims.push(...wanted(rows));
+  const bySubject = [...groupBy(claims, ({ subjectId }) => subjectId)].sort(([a], [b]) => compareText(a, b));
   const vouched = bySubject.filter(([, own]) => own.some(({ aspect }) => aspect === 'existence' || aspect === 'note'));
-  return { claims: new Map(vouched), next: ids.length === PAGE ? (ids.at(-1) ?? null) : null };
+  const ordered = vouched.map(([id, own]) => [id, own.sort(byTimeAndKey)] as const);
+  await storage.breathe();
+  return { claims: new Map(ordered), next: found.length === PAGE || ids.length < found.length ? last : null };
+}
+
+function byTimeAndKey(a: Claim, b: Claim): number {
+  return compareText(a.source.time, b.source.time) || compareText(claimKey(a), claimKey(b));
 }
 
 function withoutSubject(claims: Claim[]): Exported['claims'] {
-  return inTimeOrder(claims).map(({ aspect, name, value, source }) => ({ aspect, name, value, source }));
+  return claims.map(({ aspect, name, value, source }) => ({ aspect, name, value, source }));
 }
 
 export async function exportEntities(storage: Storage, request: PageRequest): Promise<LayerPage<ExportedEntity>> {

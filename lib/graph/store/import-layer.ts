@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { distinct, getOrSet } from '../../common/collections';
 import { keyOf } from '../../storage/key-of';
 import { oneOf } from '../../storage/one-of';
@@ -8,8 +9,9 @@ import { adoptClaims, refoldEntity, refoldRelationship } from '../merge/draft-st
 import type { ExportedEntity, ExportedNote, ExportedRelationship } from './export-layer';
 import { GraphDraft, timelineKey } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
-import type { Entity, Relationship } from '../model/records';
+import { claimKey, type Entity, type Relationship } from '../model/records';
 import { refoldNote } from '../merge/merge-notes';
+import { isFromSourcesOf, loadTellingClaims } from '../merge/repeated-claims';
 import { endAtFirstNews, endReplaced } from '../merge/timeline';
 import { nameKey } from '../model/names';
 import { noteId, type SaidNote } from '../model/notes';
@@ -41,7 +43,15 @@ export class GraphImport {
       [...records.map(({ name }) => name), ...names],
       records.flatMap(({ speakerId }) => speakerId ?? []),
     );
-    await draft.loadClaims(draft.entities.values().map(({ id }) => id));
+    const knownIds = draft.entities.values().map(({ id }) => id);
+    await loadTellingClaims(
+      draft,
+      knownIds,
+      isFromSourcesOf(
+        draft,
+        records.flatMap(({ claims }) => claims),
+      ),
+    );
     for (const record of records) {
       const entity = this.entityFor(draft, ids.get(record.id) ?? record.id, record);
       const isFree = (alias: string): boolean => [undefined, entity.id].includes(draft.named(alias)?.id);
@@ -55,6 +65,18 @@ export class GraphImport {
       this.entityIds.set(record.id, refoldEntity(draft, entity).id);
     }
     return (await draft.save()).entities.filter(({ before }) => !before).length;
+  }
+
+  /** More mentions of an entity that was added. */
+  async addMentions(tx: Db, graph: GraphRef, { id, claims }: ExportedEntity): Promise<void> {
+    const draft = await GraphDraft.open(this.storage, tx, graph);
+    const subjectId = this.entityIds.get(id) ?? id;
+    await draft.loadEntities([subjectId]);
+    if (!draft.entities.get(subjectId)) return;
+    await draft.loadClaimsWhere(sql`subject_id = ${subjectId} and ${isFromSourcesOf(draft, claims)}`);
+    for (const claim of claims.map((given) => ({ ...given, subjectId })))
+      if (!draft.claims.get(claimKey(claim))) draft.apply(claim);
+    await draft.save();
   }
 
   async addRelationships(

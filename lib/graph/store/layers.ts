@@ -72,9 +72,10 @@ async function deleteSome(storage: Storage, tx: Db, layer: string): Promise<Part
     .where(oneOf(storage, 'note_id', notes))
     .execute();
   if (entities.length + notes.length > 0) return { entities: entities.length, notes: notes.length };
-  const subjects = tx.selectFrom('_am_claims').select('subject_id').where('layer', '=', layer).limit(ROWS_PER_STEP);
-  const { numDeletedRows } = await tx.deleteFrom('_am_claims').where('subject_id', 'in', subjects).executeTakeFirst();
-  if (numDeletedRows) return {};
+  const key = sql`subject_id, origin, aspect, slot`;
+  const { numAffectedRows } = await sql`delete from _am_claims
+    where (${key}) in (select ${key} from _am_claims where layer = ${layer} limit ${ROWS_PER_STEP})`.execute(tx);
+  if (numAffectedRows) return {};
   await dropLayerIfEmpty(tx, layer);
   return null;
 }

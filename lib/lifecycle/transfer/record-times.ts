@@ -1,10 +1,12 @@
 import { isRecord } from '../../common/json';
 import { parseTime } from '../../common/parse-time';
+import { TIME } from '../../storage/record-schema';
 
+const AS_EXPORTED = new RegExp(TIME.pattern);
 const HAS_ZONE = /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/i;
 
 function normalise(holder: unknown, key: string): void {
-  if (!isRecord(holder) || !HAS_ZONE.test(String(holder[key]))) return;
+  if (!isRecord(holder) || AS_EXPORTED.test(String(holder[key])) || !HAS_ZONE.test(String(holder[key]))) return;
   try {
     holder[key] = parseTime(key, holder[key]);
   } catch {
