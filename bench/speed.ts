@@ -13,8 +13,11 @@ import { plainTurn } from './speed/rows/plain-turn';
 import { recall } from './speed/rows/recall';
 import { residentMemory } from './speed/rows/resident-memory';
 import { chosenRows, runRows } from './speed/run-rows';
+import { longText } from './stress/long-text';
+import { million } from './stress/million';
+import { streamBurst } from './stress/stream-burst';
 
-const ROWS = [plainTurn, fullTurn, largeStore, recall, eventLoop, residentMemory];
+const ROWS = [plainTurn, fullTurn, largeStore, recall, eventLoop, residentMemory, longText, streamBurst, million];
 
 runScript(async () => {
   const { values, positionals } = parseArgs({ options: { 'node-red-4': { type: 'boolean' } }, allowPositionals: true });

@@ -6,12 +6,14 @@ import { chosenRows, runRows } from './speed/run-rows';
 import { crowd } from './stress/crowd';
 import { growth } from './stress/growth';
 import { heavyUser } from './stress/heavy-user';
+import { longFacts } from './stress/long-facts';
+import { longLife } from './stress/long-life';
 import { longText } from './stress/long-text';
 import { million } from './stress/million';
 import { redeploys } from './stress/redeploys';
 import { streamBurst } from './stress/stream-burst';
 
-const ROWS = [longText, streamBurst, million, heavyUser, growth, redeploys, crowd];
+const ROWS = [longText, streamBurst, million, heavyUser, longFacts, longLife, growth, redeploys, crowd];
 
 runScript(async () => {
   const { values, positionals } = parseArgs({ options: { scale: { type: 'string' } }, allowPositionals: true });

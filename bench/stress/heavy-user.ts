@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callAdmin } from '../../harness/admin-api';
 import type { FlowNode } from '../../harness/flow-node';
 import type { GraphEdit } from '../../lib/graph/view/view-types';
 import type { MemoryEvent } from '../../lib/memory/events/event-types';
 import { atMost, type Finding, type Row } from '../speed/bench';
 import { benchAgent, type BenchNodeRed } from '../speed/bench-node-red';
 import { entityAt, messageAt, range } from '../speed/corpus';
-import { fullAgent, waitDuring } from './waiting';
+import { fullAgent, panelRoute, waitDuring } from './waiting';
 
 const SIZES = { messages: 50_000, sessions: 5_000, facts: 10_000, links: 10_000, moves: 3_000, jobs: 10_000 };
 const LONGEST_WAIT_MS = 1_000;
@@ -29,21 +28,15 @@ function flowWith(retentionDays: number): FlowNode[] {
   ];
 }
 
-async function route<Answer>(red: BenchNodeRed, path: string, body?: object): Promise<Answer> {
-  const answer = await callAdmin(red.nodeRed, `${body ? 'POST' : 'GET'} agents/bot/${path}`, { body });
-  if (answer.status !== 200) throw new Error(`${path}: ${JSON.stringify(answer.body)}`);
-  return answer.body as Answer;
-}
-
 /** Merges the entity into another in the panel, and takes that back. */
 async function mergeAndUndo(red: BenchNodeRed, name: string): Promise<void> {
   const layer = { userId: HEAVY.userId };
   const edit = (change: GraphEdit): Promise<{ id: string; undo: string }> =>
-    route(red, 'graph/edits', { ...layer, edit: change });
-  const { entities } = await route<{ entities: { id: string }[] }>(red, `graph/matches?userId=heavy&q=${name}`);
+    panelRoute(red, 'graph/edits', { ...layer, edit: change });
+  const { entities } = await panelRoute<{ entities: { id: string }[] }>(red, `graph/matches?userId=heavy&q=${name}`);
   const other = await edit({ action: 'saveEntity', name: `Other ${name}`, type: '', aliases: [], properties: {} });
   const { undo } = await edit({ action: 'mergeEntities', id: entities[0]!.id, intoId: other.id });
-  await route(red, 'graph/undo', { undo });
+  await panelRoute(red, 'graph/undo', { undo });
 }
 
 function waysOf(red: BenchNodeRed, sizes: typeof SIZES): Record<string, () => Promise<unknown>> {
@@ -81,8 +74,8 @@ function waysOf(red: BenchNodeRed, sizes: typeof SIZES): Record<string, () => Pr
     'facts.list': () => run('facts.list'),
     'events.list': () => run('events.list', { limit: sizes.messages }),
     'graph.get': () => run('graph.get'),
-    "the panel's graph": () => route(red, 'graph?userId=heavy'),
-    "the panel's sessions": () => route(red, 'sessions'),
+    "the panel's graph": () => panelRoute(red, 'graph?userId=heavy'),
+    "the panel's sessions": () => panelRoute(red, 'sessions'),
     "the panel's merge and undo, of a hub": () => mergeAndUndo(red, 'Plant'),
     "the panel's merge and undo, of a history": () => mergeAndUndo(red, 'Forklift'),
     export: () => run('export', { userId: 'heavy' }).then(() => red.call('holdLastPayload')),

@@ -1,9 +1,9 @@
 import { messageOf } from '../../lib/common/agent-error';
 import { LIMITS } from '../../lib/common/limits';
-import { EXPORT_FORMAT, EXPORT_VERSION } from '../../lib/lifecycle/transfer/export-format';
 import { atMost, type Bench, type Finding, type Row } from '../speed/bench';
 import type { BenchNodeRed } from '../speed/bench-node-red';
 import { messageAt } from '../speed/corpus';
+import { EXPORTING_AGENT, exportOf } from './export-of';
 import { fullAgent, waitDuring } from './waiting';
 
 const HEAP_MB = 256;
@@ -24,10 +24,9 @@ const TEXTS: Record<string, (index: number) => string> = {
 };
 
 function exportWith(text: string, userId: string): object {
-  const whose = { agentId: 'old', sessionId: 'old', userId, runId: userId, time: new Date().toISOString() };
+  const whose = { agentId: EXPORTING_AGENT, sessionId: 'old', userId, runId: userId, time: new Date().toISOString() };
   const events = [{ ...whose, id: userId, method: 'agent.request', content: { text, imported: true } }];
-  const graph = { entities: [], relationships: [] };
-  return { format: EXPORT_FORMAT, version: EXPORT_VERSION, agentId: 'old', facts: [], events, graph };
+  return exportOf({ events });
 }
 
 /** The payload by action. Those marked may refuse so long a text. */
