@@ -37,6 +37,7 @@ export class GraphDraft {
   private readonly idsByTriple = new Map<string, Set<string>>();
   private readonly idsBySourceAndType = new Map<string, Set<string>>();
   private readonly claimKeysBySubject = new Map<string, Set<string>>();
+  private readonly withAllClaims = new Set<string>();
 
   private constructor(
     readonly storage: Storage,
@@ -112,7 +113,9 @@ export class GraphDraft {
 
   /** With `origin`, only its claims. */
   async loadClaims(subjectIds: string[], origin?: string): Promise<void> {
-    for (const batch of batchesOf(distinct(subjectIds), IDS_PER_READ)) {
+    const unread = distinct(subjectIds).filter((id) => !this.withAllClaims.has(id));
+    if (origin === undefined) for (const id of unread) this.withAllClaims.add(id);
+    for (const batch of batchesOf(unread, IDS_PER_READ)) {
       const whose = origin === undefined ? sql`true` : sql`origin = ${origin}`;
       await this.loadClaimsWhere(sql`${oneOf(this.storage, 'subject_id', batch)} and ${whose}`);
     }

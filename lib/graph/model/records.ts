@@ -122,8 +122,10 @@ export function slotOf({ name }: Pick<Claim, 'name'>): string {
   return name && keyOf(name).slice(0, 16);
 }
 
+/** As unique as the key of its row, without the time that hashing takes. */
 export function claimKey({ subjectId, source, aspect, name }: Omit<Claim, 'value'>): string {
-  return `${subjectId} ${originOf(source)} ${aspect} ${name}`;
+  const origin = source.runId === null ? `-${JSON.stringify([source.userId, source.sessionId])}` : `+${source.runId}`;
+  return `${subjectId} ${origin} ${aspect} ${name}`;
 }
 
 export function typeOf(entity: Entity): string {
