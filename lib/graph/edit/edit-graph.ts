@@ -7,7 +7,7 @@ import { existingEntity, mergeEntities, saveEntity } from './edit-entity';
 import { existingRelationship, saveRelationship } from './edit-relationship';
 import { GraphDraft } from '../merge/graph-draft';
 import type { Merge } from '../merge/merge-graph';
-import { dropRepeats, IS_MENTION } from '../merge/repeated-claims';
+import { dropRepeats } from '../merge/repeated-claims';
 import { Statements } from '../merge/statements';
 import { nameKey, SPEAKER } from '../model/names';
 import type { Entity } from '../model/records';
@@ -86,7 +86,7 @@ async function thinOut(draft: GraphDraft, entity: Entity): Promise<boolean> {
     union all select id from _am_relationships where target_id = ${entity.id} limit ${LINKS_PER_STEP}`.execute(
     draft.tx,
   );
-  if (rows.length < LINKS_PER_STEP) return dropRepeats(draft, [entity.id], IS_MENTION);
+  if (rows.length < LINKS_PER_STEP) return dropRepeats(draft, [entity.id], sql`true`);
   const ids = rows.map(({ id }) => id);
   await draft.loadRelationships('id', ids);
   await draft.loadClaims(ids);

@@ -122,7 +122,9 @@ export class GraphDraft {
   }
 
   async loadClaimsWhere(condition: RawBuilder<unknown>): Promise<void> {
-    const claims = (await this.rowsOf<ClaimRow>('_am_claims', condition)).map(toClaim);
+    // Claims of one instant fold in the order in which they were read.
+    const inOrder = sql`${condition} order by subject_id, origin, aspect, slot`;
+    const claims = (await this.rowsOf<ClaimRow>('_am_claims', inOrder)).map(toClaim);
     for (const claim of claims) if (this.claims.load(claim)) this.putClaim(claim);
   }
 

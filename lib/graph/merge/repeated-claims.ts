@@ -6,37 +6,35 @@ import { oneOf } from '../../storage/one-of';
 import { type Claim, originOf } from '../model/records';
 import type { GraphDraft } from './graph-draft';
 
-export const MANY_CLAIMS = 1_000;
+const MANY_CLAIMS = 1_000;
 
-/** Of the mentions with one value, an entity depends on the first and the last alone, in whichever order they come. */
-const MENTIONS: Claim['aspect'][] = ['existence', 'type'];
+/** Of an entity's mentions with one value, only the first and the last bear on what it is. */
+const IS_MENTION = sql<boolean>`aspect in ('existence', 'type') and run_id is not null`;
 
-export const IS_MENTION = sql<boolean>`aspect in (${sql.join(MENTIONS)}) and run_id is not null`;
-
-export function isMention({ aspect, source }: Pick<Claim, 'aspect' | 'source'>): boolean {
-  return MENTIONS.includes(aspect) && source.runId !== null;
-}
+type Mention = Pick<ClaimRow, 'subject_id' | 'aspect' | 'value' | 'user_id' | 'origin' | 'time'>;
 
 /**
- * Where many claims are to go, deletes a step's worth of repeats, and says whether it did. One of each kind stays, by
- * which a later step finds the subject and folds it anew.
+ * Where many claims are to go, deletes a step's worth of mentions that lie between two alike, and says whether it did.
+ * So no entity changes, and whatever comes before the next step finds each as its claims say.
  */
 export async function dropRepeats(
   { storage, tx }: GraphDraft,
   subjectIds: string[],
-  isWithdrawn: RawBuilder<boolean>,
+  isToGo: RawBuilder<boolean>,
 ): Promise<boolean> {
-  const repeatable = sql`${isWithdrawn} and aspect <> 'ending'`;
-  const { rows } = await sql<Pick<ClaimRow, 'subject_id' | 'aspect' | 'user_id' | 'origin'>>`
-    select subject_id, aspect, user_id, origin from _am_claims
-    where ${oneOf(storage, 'subject_id', subjectIds)} and ${repeatable} limit ${MANY_CLAIMS}`.execute(tx);
+  const { rows } = await sql<Mention>`select subject_id, aspect, value, user_id, origin, time from _am_claims
+    where subject_id in (select id from _am_entities where ${oneOf(storage, 'id', subjectIds)})
+    and ${IS_MENTION} and ${isToGo} order by subject_id, origin limit ${MANY_CLAIMS}`.execute(tx);
   if (rows.length < MANY_CLAIMS) return false;
+  const kinds = groupBy(rows, (row) => JSON.stringify([row.subject_id, row.aspect, row.value, row.user_id]));
   let hasDropped = false;
-  for (const [kept, ...others] of groupBy(rows, (row) => `${row.subject_id} ${row.aspect} ${row.user_id}`).values()) {
-    const origins = others.map(({ origin }) => origin).filter((origin) => origin !== kept?.origin);
-    if (!kept || origins.length === 0) continue;
-    await sql`delete from _am_claims where subject_id = ${kept.subject_id} and ${oneOf(storage, 'origin', origins)}
-      and aspect = ${kept.aspect} and ${repeatable}`.execute(tx);
+  for (const alike of kinds.values()) {
+    const times = alike.map(({ time }) => time).sort();
+    const between = alike.filter(({ time }) => time !== times[0] && time !== times.at(-1));
+    if (!between[0]) continue;
+    const origins = between.map(({ origin }) => origin);
+    await sql`delete from _am_claims where subject_id = ${between[0].subject_id} and aspect = ${between[0].aspect}
+      and ${oneOf(storage, 'origin', origins)}`.execute(tx);
     hasDropped = true;
   }
   return hasDropped;

@@ -8,7 +8,7 @@ import { entityFrom, nameFrom, relationshipFrom } from '../model/claim-rules';
 import type { CoveredLayer } from './covered-layers';
 import { noteFrom } from '../model/notes';
 import { periodOf } from '../model/validity';
-import { type Claim, claimKey, layerIdOf, type Note, typeOf, valuesOf } from '../model/records';
+import { type Claim, layerIdOf, type Note, originOf, typeOf, valuesOf } from '../model/records';
 import { toClaim, toRelationship } from './rows';
 import type { GraphRef } from '../model/types';
 
@@ -112,7 +112,8 @@ async function claimPage(
 }
 
 function byTimeAndKey(a: Claim, b: Claim): number {
-  return compareText(a.source.time, b.source.time) || compareText(claimKey(a), claimKey(b));
+  const keyOf = ({ source, aspect, name }: Claim): string => `${originOf(source)} ${aspect} ${name}`;
+  return compareText(a.source.time, b.source.time) || compareText(keyOf(a), keyOf(b));
 }
 
 function withoutSubject(claims: Claim[]): Exported['claims'] {

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { distinct, getOrSet } from '../../common/collections';
 import { keyOf } from '../../storage/key-of';
 import { oneOf } from '../../storage/one-of';
@@ -9,7 +8,7 @@ import { adoptClaims, refoldEntity, refoldRelationship } from '../merge/draft-st
 import type { ExportedEntity, ExportedNote, ExportedRelationship } from './export-layer';
 import { GraphDraft, timelineKey } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
-import { claimKey, type Entity, type Relationship } from '../model/records';
+import type { Entity, Relationship } from '../model/records';
 import { refoldNote } from '../merge/merge-notes';
 import { isFromSourcesOf, loadTellingClaims } from '../merge/repeated-claims';
 import { endAtFirstNews, endReplaced } from '../merge/timeline';
@@ -54,6 +53,8 @@ export class GraphImport {
     );
     for (const record of records) {
       const entity = this.entityFor(draft, ids.get(record.id) ?? record.id, record);
+      // Someone may have deleted it since an earlier piece of its record.
+      if (!draft.entities.get(entity.id) && !record.claims.some(({ aspect }) => aspect === 'existence')) continue;
       const isFree = (alias: string): boolean => [undefined, entity.id].includes(draft.named(alias)?.id);
       adoptClaims(
         draft,
@@ -65,18 +66,6 @@ export class GraphImport {
       this.entityIds.set(record.id, refoldEntity(draft, entity).id);
     }
     return (await draft.save()).entities.filter(({ before }) => !before).length;
-  }
-
-  /** More mentions of an entity that was added. */
-  async addMentions(tx: Db, graph: GraphRef, { id, claims }: ExportedEntity): Promise<void> {
-    const draft = await GraphDraft.open(this.storage, tx, graph);
-    const subjectId = this.entityIds.get(id) ?? id;
-    await draft.loadEntities([subjectId]);
-    if (!draft.entities.get(subjectId)) return;
-    await draft.loadClaimsWhere(sql`subject_id = ${subjectId} and ${isFromSourcesOf(draft, claims)}`);
-    for (const claim of claims.map((given) => ({ ...given, subjectId })))
-      if (!draft.claims.get(claimKey(claim))) draft.apply(claim);
-    await draft.save();
   }
 
   async addRelationships(

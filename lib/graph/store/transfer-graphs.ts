@@ -1,6 +1,5 @@
 import type { SchemaObject } from 'ajv';
 import { AgentError } from '../../common/agent-error';
-import { batchesOf } from '../../common/batches';
 import { groupBy } from '../../common/collections';
 import { maskDeep } from '../../common/secrets';
 import { NAME, object, orNull, TIME, WHOSE } from '../../storage/record-schema';
@@ -15,11 +14,11 @@ import {
   type Transfer,
 } from '../../storage/stored-kind';
 import type { Db } from '../../storage/tables';
-import { isMention, MANY_CLAIMS } from '../merge/repeated-claims';
 import { layerIdOf } from '../model/records';
 import type { GraphRef } from '../model/types';
 import { ASPECTS_OF, checkClaims, type SubjectKind } from './check-claims';
 import { type CoveredLayer, coveredLayers } from './covered-layers';
+import { entitySteps } from './entity-steps';
 import {
   type ExportedEntity,
   type ExportedRelationship,
@@ -92,47 +91,18 @@ function adopt<Item extends Claimed>(record: Item, { own }: Adoption): Item {
   return { ...own(record), claims: record.claims.map((claim) => ({ ...claim, source: own(claim.source) })) };
 }
 
-function graphOfRecord({ agentId, layer: { userId, sessionId } }: Claimed): GraphRef {
-  return { agentId, layer: { userId, sessionId } };
-}
-
-function asStored<Given>(given: Given, { memory }: ImportTarget): Given {
-  return memory.redactSecrets ? maskDeep(given) : given;
-}
-
 /** One transaction for each layer, because it locks the layer. */
 async function applyByLayer<Item extends Claimed>(
   storage: Storage,
   records: Item[],
-  target: ImportTarget,
+  { memory }: ImportTarget,
   add: (tx: Db, graph: GraphRef, records: Item[]) => Promise<number>,
 ): Promise<number> {
   let added = 0;
   for (const own of groupBy(records, layerIdOf).values()) {
-    added += await storage.transaction((tx) => add(tx, graphOfRecord(own[0] as Item), asStored(own, target)));
-  }
-  return added;
-}
-
-/** An entity comes with its first mentions, and any more follow in steps. */
-async function applyEntities(
-  storage: Storage,
-  graphs: GraphImport,
-  records: ExportedEntity[],
-  target: ImportTarget,
-): Promise<number> {
-  const laterSteps: ExportedEntity[] = [];
-  const firstStep = records.map((record) => {
-    // It cannot be without an existence, so one of those leads.
-    const needed = record.claims.find(({ aspect }) => aspect === 'existence');
-    const later = new Set(record.claims.filter((claim) => claim !== needed && isMention(claim)).slice(MANY_CLAIMS));
-    for (const claims of batchesOf([...later], MANY_CLAIMS)) laterSteps.push({ ...record, claims });
-    return { ...record, claims: record.claims.filter((claim) => !later.has(claim)) };
-  });
-  const added = await applyByLayer(storage, firstStep, target, (tx, graph, own) => graphs.addEntities(tx, graph, own));
-  for (const step of laterSteps) {
-    await storage.breathe();
-    await storage.transaction((tx) => graphs.addMentions(tx, graphOfRecord(step), asStored(step, target)));
+    const { agentId, layer } = own[0] as Item;
+    const graph = { agentId, layer: { userId: layer.userId, sessionId: layer.sessionId } };
+    added += await storage.transaction((tx) => add(tx, graph, memory.redactSecrets ? maskDeep(own) : own));
   }
   return added;
 }
@@ -149,7 +119,14 @@ function beginImport(storage: Storage): Record<string, SectionImport> {
       layerByEntity.set(entity.id, layerIdOf(entity));
     },
     adopt,
-    apply: (records, target) => applyEntities(storage, graphs, records, target),
+    async apply(records, target) {
+      let added = 0;
+      for (const step of entitySteps(records)) {
+        added += await applyByLayer(storage, step, target, (tx, graph, own) => graphs.addEntities(tx, graph, own));
+        await storage.breathe();
+      }
+      return added;
+    },
   };
   const relationships: SectionImport<ExportedRelationship> = {
     check(relationship, place) {
