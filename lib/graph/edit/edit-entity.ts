@@ -3,13 +3,20 @@ import { sql } from 'kysely';
 import { AgentError } from '../../common/agent-error';
 import { groupBy } from '../../common/collections';
 import type { JsonObject } from '../../common/json';
-import { adoptClaims, loadAround, refoldEntity, refoldRelationship, removeClaims } from '../merge/draft-steps';
+import {
+  adoptClaims,
+  keepAsAlias,
+  loadAround,
+  refoldEntity,
+  refoldRelationship,
+  removeClaims,
+} from '../merge/draft-steps';
 import type { GraphDraft } from '../merge/graph-draft';
 import { loadTellingClaims } from '../merge/repeated-claims';
 import { endReplaced } from '../merge/timeline';
 import { nameKey, qualifiedName } from '../model/names';
 import { parseEntity } from '../model/parse-items';
-import { type Claim, type Entity, PROPERTY_ASPECTS, type Relationship, typeOf, valuesOf } from '../model/records';
+import { type Entity, PROPERTY_ASPECTS, type Relationship, typeOf, valuesOf } from '../model/records';
 import { newEntity } from '../model/speaker';
 import type { Statements } from '../merge/statements';
 import type { GraphEdit } from '../view/view-types';
@@ -43,19 +50,6 @@ export function replaceProperties(
     );
     statements.say(subject.id, 'property', value, key);
   }
-}
-
-/** The old name keeps the sources that used it, so that it goes if they are forgotten. */
-function keepAsAlias({ draft, source }: Statements, id: string, name: string, claims: Claim[]): void {
-  const namers = claims.filter(
-    ({ aspect, value }) => ['existence', 'name'].includes(aspect) && nameKey(String(value)) === nameKey(name),
-  );
-  const sources = namers.length > 0 ? namers.map((claim) => claim.source) : [source];
-  adoptClaims(
-    draft,
-    id,
-    sources.map((namer) => ({ aspect: 'alias', name, value: null, source: namer })),
-  );
 }
 
 export async function saveEntity(
@@ -92,7 +86,7 @@ export async function saveEntity(
     id,
     ({ aspect, value }) => aspect === 'name' && (name !== entity.name || ![name, ...aliases].includes(String(value))),
   );
-  if (isRenamed) keepAsAlias(statements, id, entity.name, claims);
+  if (isRenamed) keepAsAlias(draft, entity, claims, statements.source);
   if (edit.qualifier !== undefined && (qualifier ?? null) !== entity.qualifier) {
     removeClaims(draft, id, ({ aspect }) => aspect === 'qualifier');
     if (qualifier) statements.say(id, 'qualifier', qualifier);
@@ -150,7 +144,7 @@ export async function mergeEntities(
     intoId,
     claims.filter(({ aspect }) => !isOverruled(aspect)),
   );
-  keepAsAlias(statements, intoId, from.name, claims);
+  keepAsAlias(draft, { id: intoId, name: from.name }, claims, statements.source);
   const merged = refoldEntity(draft, { ...into, speakerId: into.speakerId ?? from.speakerId });
   const properties = { ...valuesOf(merged.properties), ...valuesOf(into.properties) };
   replaceProperties(statements, merged, parseEntity({ name: into.name, properties }, 'The merged entity').properties);

@@ -1,5 +1,6 @@
 import { entityFrom, relationshipFrom } from '../model/claim-rules';
 import type { GraphDraft } from './graph-draft';
+import { nameKey } from '../model/names';
 import { type Claim, claimKey, type Entity, PROPERTY_ASPECTS, type Relationship } from '../model/records';
 
 /** Loads the entity's relationships in both directions, and all that was said about it and them. */
@@ -49,4 +50,22 @@ export function adoptClaims(draft: GraphDraft, subjectId: string, claims: Omit<C
       [...PROPERTY_ASPECTS, 'type', 'name', 'note', 'withdrawal'].includes(claim.aspect);
     if (!held || isUpdate) draft.putClaim(claim);
   }
+}
+
+/** An old name keeps the sources that used it, so that it goes if they are forgotten. With none, it is the editor's. */
+export function keepAsAlias(
+  draft: GraphDraft,
+  { id, name }: Pick<Entity, 'id' | 'name'>,
+  claims: Claim[],
+  editor?: Claim['source'],
+): void {
+  const namers = claims
+    .filter(({ aspect, value }) => ['existence', 'name'].includes(aspect) && nameKey(String(value)) === nameKey(name))
+    .map(({ source }) => source);
+  const sources = namers.length === 0 && editor ? [editor] : namers;
+  adoptClaims(
+    draft,
+    id,
+    sources.map((source) => ({ aspect: 'alias', name, value: null, source })),
+  );
 }

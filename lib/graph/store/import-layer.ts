@@ -3,12 +3,12 @@ import { keyOf } from '../../storage/key-of';
 import { oneOf } from '../../storage/one-of';
 import type { Storage } from '../../storage/storage';
 import type { Db } from '../../storage/tables';
-import { relationshipFrom } from '../model/claim-rules';
-import { adoptClaims, refoldEntity, refoldRelationship } from '../merge/draft-steps';
+import { type EntityIdentity, relationshipFrom } from '../model/claim-rules';
+import { adoptClaims, keepAsAlias, refoldEntity, refoldRelationship } from '../merge/draft-steps';
 import type { ExportedEntity, ExportedNote, ExportedRelationship } from './export-layer';
 import { GraphDraft, timelineKey } from '../merge/graph-draft';
 import { speakerNames } from '../model/speaker';
-import type { Entity, Relationship } from '../model/records';
+import type { Relationship } from '../model/records';
 import { refoldNote } from '../merge/merge-notes';
 import { isFromSourcesOf, loadTellingClaims } from '../merge/repeated-claims';
 import { endAtFirstNews, endReplaced } from '../merge/timeline';
@@ -31,7 +31,7 @@ export class GraphImport {
   async addEntities(tx: Db, graph: GraphRef, records: ExportedEntity[]): Promise<number> {
     const draft = await GraphDraft.open(this.storage, tx, graph);
     const ids = await this.idsHere(tx, '_am_entities', draft, records);
-    await draft.loadEntities([...ids.values()]);
+    await draft.loadEntities([...ids.values(), ...records.flatMap(({ id }) => this.entityIds.get(id) ?? [])]);
     const names = records.flatMap(({ name, speakerId, claims }) => [
       ...speakerNames(graph.layer, { name, userId: speakerId }),
       ...claims.flatMap((claim) =>
@@ -63,7 +63,8 @@ export class GraphImport {
           .filter(({ aspect, name }) => aspect !== 'alias' || isFree(name))
           .filter(({ aspect, value }) => aspect !== 'name' || isFree(String(value))),
       );
-      this.entityIds.set(record.id, refoldEntity(draft, entity).id);
+      refoldKeepingName(draft, entity);
+      this.entityIds.set(record.id, entity.id);
     }
     return (await draft.save()).entities.filter(({ before }) => !before).length;
   }
@@ -163,12 +164,12 @@ export class GraphImport {
     return new Map(records.map(({ id }) => [id, isCopy(id) ? copyId(id) : id]));
   }
 
-  private entityFor(
-    draft: GraphDraft,
-    id: string,
-    { name, speakerId }: ExportedEntity,
-  ): Pick<Entity, 'id' | 'name' | 'speakerId'> {
-    const known = draft.entities.get(id) ?? (speakerId === null ? undefined : draft.speaker(speakerId));
+  private entityFor(draft: GraphDraft, id: string, { id: fileId, name, speakerId }: ExportedEntity): EntityIdentity {
+    // A later piece of a record goes where its first went.
+    const known =
+      draft.entities.get(this.entityIds.get(fileId) ?? id) ??
+      draft.entities.get(id) ??
+      (speakerId === null ? undefined : draft.speaker(speakerId));
     if (known) return known;
     const namesake = draft.named(name);
     if (!namesake) return { id, name, speakerId };
@@ -178,6 +179,14 @@ export class GraphImport {
     const free = speakerNames(draft.graph.layer, { name, userId: speakerId }).find((other) => !draft.named(other));
     return { id, name: free ?? `#${id}`, speakerId };
   }
+}
+
+/** The file may rename an entity that is here. Its old name would last only until the next fold, without a claim. */
+function refoldKeepingName(draft: GraphDraft, entity: EntityIdentity): void {
+  const isOld = (name: string): boolean => nameKey(name) === nameKey(entity.name);
+  if (isOld(refoldEntity(draft, entity).name)) return;
+  const claims = draft.claimsOn(entity.id);
+  if (!claims.some(({ aspect, name }) => aspect === 'alias' && isOld(name))) keepAsAlias(draft, entity, claims);
 }
 
 function overlap(a: Relationship, b: Relationship): boolean {

@@ -24,9 +24,13 @@ describe('between the steps of work on a much-mentioned entity', () => {
     ];
   }
 
-  function importKiln(storage = lab.storage) {
+  const claimBy = (turn, aspect, value, name = '') => ({ aspect, name, value, source: claimsIn(turn)[0].source });
+
+  function importKiln(storage = lab.storage, more = []) {
     id = `kiln${process.pid}x${lab.agentId.split(' ').at(-1)}`;
-    const claims = Array.from({ length: TURNS }, (_, turn) => claimsIn(turn)).flat();
+    const claims = Array.from({ length: TURNS }, (_, turn) => claimsIn(turn))
+      .flat()
+      .concat(more);
     const record = { id, ...lab.graphOf(LAYER), name: 'Kiln', speakerId: null, claims };
     return graphsTransfer.import(storage)['graph.entities'].apply([record], { memory: {} });
   }
@@ -81,10 +85,37 @@ describe('between the steps of work on a much-mentioned entity', () => {
 
   it("forgetting one user costs an import nothing of another's", async () => {
     let forgotten;
-    await importKiln(pausingFor(() => (forgotten ??= forget({ user_id: 'a' }))));
+    const storage = pausingFor(() => (forgotten ??= forget({ user_id: 'a' })));
+    await importKiln(storage, [claimBy(1_550, 'alias', null, 'Big one')]);
     assert.equal((await forgotten).entities, 1);
     const { entity, claims } = await stored();
-    assert.equal(entity.name, 'Kiln');
-    assert.equal(claims.filter(({ source }) => source.userId === 'b').length, 200);
+    assert.deepEqual([entity.name, entity.aliases], ['Kiln', ['Big one']]);
+    assert.equal(claims.filter(({ source }) => source.userId === 'b').length, 201);
+  });
+
+  it('an import that renames the entity it joins leaves one entity, with its old name, however often it runs', async () => {
+    const edit = { action: 'saveEntity', name: 'Kiln', type: '', aliases: [], properties: {} };
+    const here = await editGraph(lab.storage, { graph: lab.graphOf(LAYER), exclusiveRelations: [], edit });
+    for (const _ of [1, 2]) {
+      assert.equal(await importKiln(lab.storage, [claimBy(1_599, 'name', 'Dryer')]), 0);
+      id = here.id;
+      const { entity, claims } = await stored();
+      assert.deepEqual([entity.name, entity.aliases], ['Dryer', ['Kiln']]);
+      assert.equal(claims.filter(({ aspect }) => aspect === 'type').length, TURNS);
+    }
+  });
+
+  it('all pieces go to one entity, though an edit takes away the name by which the first found it', async () => {
+    const save = (change) =>
+      editGraph(lab.storage, {
+        graph: lab.graphOf(LAYER),
+        exclusiveRelations: [],
+        edit: { action: 'saveEntity', name: 'Oven', type: 'oven', aliases: [], properties: {}, ...change },
+      });
+    const here = await save({ aliases: ['Kiln'] });
+    let edited;
+    assert.equal(await importKiln(pausingFor(() => (edited ??= save({ id: here.id })))), 0);
+    id = here.id;
+    assert.equal((await stored()).claims.filter(({ aspect }) => aspect === 'type').length, TURNS + 1);
   });
 });
