@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 1_000;
 const KILN = { id: 'kiln', name: 'Kiln', type: 'machine', aliases: [], properties: {} };
 
 /** Nine turns in ten are one user's. */
-function exportAfter(turns: number): object {
+function exportAfter(turns: number, { withReadings = false } = {}): object {
   const claims = range(turns).flatMap((turn) => {
     const time = new Date(Date.UTC(2020, 0, 1, 0, turn)).toISOString();
     const userId = turn % 10 ? 'talker' : 'other';
@@ -17,6 +17,7 @@ function exportAfter(turns: number): object {
     return [
       { aspect: 'existence', name: '', value: KILN.name, source },
       { aspect: 'type', name: '', value: KILN.type, source },
+      ...(withReadings ? [{ aspect: 'property', name: 'heat', value: turn, source }] : []),
     ];
   });
   const layer = { userId: null, sessionId: null };
@@ -53,10 +54,14 @@ export const longLife: Row = {
   async measure(bench) {
     const red = await bench.nodeRed();
     await red.deploy(benchAgent('bot', { persistentMemoryEnabled: true, learn: false }, { graphScope: 'agent' }));
-    await red.call('hold', exportAfter(bench.scaled(TURNS)));
     const findings: Finding[] = [];
-    for (const [name, work] of Object.entries(waysOf(red)))
-      findings.push(atMost(name, await waitDuring(red, 'bot', work), LONGEST_WAIT_MS, 'ms'));
+    for (const withReadings of [false, true]) {
+      await red.call('hold', exportAfter(bench.scaled(TURNS), { withReadings }));
+      for (const [name, work] of Object.entries(waysOf(red))) {
+        const what = withReadings ? `with a property from each turn: ${name}` : name;
+        findings.push(atMost(what, await waitDuring(red, 'bot', work), LONGEST_WAIT_MS, 'ms'));
+      }
+    }
     return findings;
   },
 };

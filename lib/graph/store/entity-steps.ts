@@ -3,13 +3,15 @@ import { originOf } from '../model/records';
 import type { ExportedEntity } from './export-layer';
 
 const CLAIMS_PER_STEP = 2_000;
+/** Each piece reads all but the plain mentions again. Pieces grow with those, or the time would grow by the square. */
+const REREAD_PER_CLAIM = 5;
 
-/** Joins neighbours until they have a step's worth of claims. */
-function inSteps<Item>(items: Item[], claimsIn: (item: Item) => number): Item[][] {
+/** Joins neighbours until they have `size` claims. */
+function inSteps<Item>(items: Item[], size: number, claimsIn: (item: Item) => number): Item[][] {
   const steps: Item[][] = [];
   let claims = Infinity;
   for (const item of items) {
-    if (claims >= CLAIMS_PER_STEP) {
+    if (claims >= size) {
       steps.push([]);
       claims = 0;
     }
@@ -32,13 +34,13 @@ function piecesOf(record: ExportedEntity): ExportedEntity[] {
   const lead = claims.filter(({ source }) => leading.has(originOf(source)));
   const others = groupBy(claims, ({ source }) => originOf(source));
   for (const origin of leading) others.delete(origin);
-  return inSteps([lead, ...others.values()], ({ length }) => length).map((step) => ({
-    ...record,
-    claims: step.flat(),
-  }));
+  const reread = claims.filter(({ aspect }) => aspect !== 'existence' && aspect !== 'type').length;
+  const size = Math.max(CLAIMS_PER_STEP, reread / REREAD_PER_CLAIM);
+  const steps = inSteps([lead, ...others.values()], size, ({ length }) => length);
+  return steps.map((step) => ({ ...record, claims: step.flat() }));
 }
 
 /** The records of an import, in order. One that many turns spoke of takes several steps. */
 export function entitySteps(records: ExportedEntity[]): ExportedEntity[][] {
-  return inSteps(records.flatMap(piecesOf), ({ claims }) => claims.length);
+  return inSteps(records.flatMap(piecesOf), CLAIMS_PER_STEP, ({ claims }) => claims.length);
 }
