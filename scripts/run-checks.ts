@@ -11,7 +11,8 @@ const AT_ONCE = availableParallelism() + 1;
 /** The exit code of a check that lacked something it needs, and said what. */
 const SKIPPED = 77;
 
-const FAILURE_CHARS = 800;
+const FAILURE_CHARS = 1_200;
+const LINE_CHARS = 200;
 
 interface Result {
   command: string;
@@ -36,9 +37,15 @@ function countTests(output: string, code: number | null): Pick<Result, 'passed' 
   };
 }
 
+/** A failed property names its cause last, after a long counterexample and the stack of its library. */
 function failureIn(output: string): string {
-  const list = output.search(/^ {2}\d+ failing\b/m);
-  return list < 0 ? output.slice(-FAILURE_CHARS) : output.slice(list, list + FAILURE_CHARS);
+  const brief = output
+    .split('\n')
+    .filter((line) => line.trim() !== '' && !/^\s+at .*(node_modules|node:internal)/.test(line))
+    .map((line) => line.slice(0, LINE_CHARS))
+    .join('\n');
+  const list = brief.search(/^ {2}\d+ failing\b/m);
+  return list < 0 ? brief.slice(-FAILURE_CHARS) : brief.slice(list, list + FAILURE_CHARS);
 }
 
 async function runCheck(command: string): Promise<Result> {

@@ -36,15 +36,18 @@ const world = fc.record({
   forgotten: fc.constantFrom(...USERS),
 });
 
-/** Step 7 says "zm07q", and what is learnt from it as a wish holds "zw07q". */
-const markerOf = (index) => `zm${String(index).padStart(2, '0')}q`;
-const markersIn = (text) => [...new Set(text.toLowerCase().match(/z[mw]\d\dq/g))];
-const stepOf = (marker, steps) => steps[Number(marker.slice(2, 4))];
+/**
+ * Step 7 says "zebram07q", and what is learnt from it as a wish holds "zebraw07q". The random ids of a graph would
+ * spell a shorter marker now and then.
+ */
+const markerOf = (index) => `zebram${String(index).padStart(2, '0')}q`;
+const markersIn = (text) => [...new Set(text.toLowerCase().match(/zebra[mw]\d\dq/g))];
+const stepOf = (marker, steps) => steps[Number(marker.slice(-3, -1))];
 
 /** The table of who may read what, written apart from the product's. */
 function mayRead(reader, marker, steps) {
   const said = stepOf(marker, steps);
-  if (marker.startsWith('zw') && said.userId !== reader.userId) return false;
+  if (marker.startsWith('zebraw') && said.userId !== reader.userId) return false;
   if (reader.groupId !== null) return said.groupId === reader.groupId;
   return said.groupId === null ? said.userId === reader.userId : reader.groups.includes(said.groupId);
 }
@@ -56,7 +59,7 @@ function extraction(request) {
     entities: [{ evidence, name: 'garden', type: 'place', properties: [{ key: evidence, value: evidence }] }],
     notes: [
       { evidence, kind: 'event', text: `The garden was dug ${evidence}`, about: ['garden'] },
-      { evidence, kind: 'wish', text: `Wants ${evidence.replace('zm', 'zw')}` },
+      { evidence, kind: 'wish', text: `Wants ${evidence.replace('zebram', 'zebraw')}` },
     ],
   };
 }
