@@ -11,6 +11,12 @@ export function escapeValue(value: unknown): unknown {
   return value.replace(UNSTORABLE, (unit) => ESCAPE + unit.charCodeAt(0).toString(16).padStart(4, '0'));
 }
 
+/** JSON spells out NUL and lone surrogates, so one look at it clears a whole list. */
+export function escapedJsonOf(list: unknown[]): string {
+  const json = JSON.stringify(list);
+  return json.includes('\\u') || json.includes(ESCAPE) ? JSON.stringify(escapeValue(list)) : json;
+}
+
 export function restoreValue(value: unknown): unknown {
   if (typeof value !== 'string' || !value.includes(ESCAPE)) return value;
   return value.replace(ESCAPED, (_match, hex: string) => String.fromCharCode(parseInt(hex, 16)));

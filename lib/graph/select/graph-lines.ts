@@ -60,7 +60,8 @@ export class LineWriter {
     const sentence = `${naming.name(link.source)} ${link.type} ${naming.name(link.target)}${link.key && ` [${link.key}]`}`;
     const head = `- ${naming.origin(link)}${STATUS_MARKS[status]}${sentence}${periodText(link, status === 'current')}`;
     const known = status === 'current' && !link.dates.from ? ` (known since ${dayOf(link.validFrom)})` : '';
-    const { brief, whole } = this.properties(link.properties, this.topic.relevance(link.type) > 0);
+    const withHistory = link.properties.length > 0 && this.topic.relevance(link.type) > 0;
+    const { brief, whole } = this.properties(link.properties, withHistory);
     return { kind: 'relationships', id: link.id, brief: asData(head + brief), whole: asData(head + whole) + known };
   }
 

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { compareText } from '../../common/collections';
 import type { Engine } from '../../storage/engine';
 import type { RelationshipRow } from '../../storage/graph-tables';
 import { oneOf } from '../../storage/one-of';
@@ -23,8 +24,7 @@ const selectLinks = prepared(
   (_db, { ids }: { ids: string[] }, engine: Engine) => sql<LinkRow>`
     select r.*, s.name as source, s.speaker_id as source_user, t.name as target, t.speaker_id as target_user
     from _am_relationships r cross join _am_entities s cross join _am_entities t
-    where s.id = r.source_id and t.id = r.target_id and ${oneOf(engine, 'r.id', ids)}
-    order by r.stated_at desc, r.id desc`,
+    where s.id = r.source_id and t.id = r.target_id and ${oneOf(engine, 'r.id', ids)}`,
 );
 
 const selectEntities = prepared(
@@ -36,6 +36,8 @@ const selectEntities = prepared(
 export async function readLinks(storage: Storage, ids: string[]): Promise<Link[]> {
   if (ids.length === 0) return [];
   const { rows } = await selectLinks(storage.db, { ids }, storage);
+  // The database would copy every column to sort them.
+  rows.sort((a, b) => compareText(b.stated_at, a.stated_at) || compareText(b.id, a.id));
   return rows.map((row) =>
     Object.assign(toRelationship(row), {
       layer: row.layer,

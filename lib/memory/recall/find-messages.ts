@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import { distinct, getOrSet, topKeys } from '../../common/collections';
+import { distinct, getOrSet } from '../../common/collections';
 import type { Engine } from '../../storage/engine';
 import { oneOf } from '../../storage/one-of';
 import { prepared } from '../../storage/prepared';
 import type { Storage } from '../../storage/storage';
 import { holderOf, readsGroups } from '../audience';
-import type { Place, PlaceScores, Spot } from './place-scores';
+import type { Place } from './place-scores';
 import { turnsOfUser } from './turns-of-user';
 import type { Conversation } from '../memory-ref';
 import { closestItems } from '../vectors/closest-items';
@@ -70,23 +70,22 @@ const selectPlaces = prepared(
     order by seq desc`,
 );
 
-async function readPlaces(storage: Storage, spots: Spot[]): Promise<IndexedMessage[]> {
-  const placeKeys = spots.map(([session, place]) => `[${session},${place}]`);
+async function readPlaces(storage: Storage, places: Place[]): Promise<IndexedMessage[]> {
+  const placeKeys = places.map(({ session_scope, place }) => `[${session_scope},${place}]`);
   return (await selectPlaces(storage.db, { placeKeys }, storage)).rows;
 }
 
 /** Around the matches in short sessions most places are empty, and those must not crowd out weaker matches. */
 async function readFinalists(
   storage: Storage,
-  { scores }: PlaceScores,
+  bestFirst: Place[],
   count: number,
   mayBeGiven: (message: IndexedMessage) => boolean,
 ): Promise<IndexedMessage[]> {
-  const best = new Set(topKeys(scores, count + SPARE_FINALISTS));
-  const found = (await readPlaces(storage, [...best])).filter(mayBeGiven);
-  if (found.length >= count || best.size === scores.size) return found;
-  const others = [...scores.keys()].filter((key) => !best.has(key));
-  return [...found, ...(await readPlaces(storage, others)).filter(mayBeGiven)];
+  const first = count + SPARE_FINALISTS;
+  const found = (await readPlaces(storage, bestFirst.slice(0, first))).filter(mayBeGiven);
+  if (found.length >= count || bestFirst.length <= first) return found;
+  return [...found, ...(await readPlaces(storage, bestFirst.slice(first))).filter(mayBeGiven)];
 }
 
 /** Ranks the messages that the caller may read, without reading their text. Null if none matches. */
@@ -116,7 +115,7 @@ export async function findMessages(
   const mayBeGiven = ({ run_id, session_scope, user_scope }: IndexedMessage): boolean =>
     !excluded.has(run_id) && scopes.some(({ id }) => id === session_scope || id === user_scope);
   async function best(count: number): Promise<Hit[]> {
-    const finalists = await readFinalists(storage, placeScores, count, mayBeGiven);
+    const finalists = await readFinalists(storage, placeScores.bestFirst(), count, mayBeGiven);
     const runIds = finalists.map(({ run_id }) => run_id);
     const ownRuns = readsGroups(audience) ? await turnsOfUser(storage, memory, runIds, audience.caller.userId) : null;
     const speakerBoost = speakerBoostFor(query, [...terms.keys()], ownRuns);

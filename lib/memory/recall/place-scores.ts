@@ -1,26 +1,33 @@
-import { getOrSet } from '../../common/collections';
-
 export interface Place {
   session_scope: number;
   place: number;
 }
 
-/** A session's scope and a place in it. */
-export type Spot = readonly [session: number, place: number];
+type ScoredPlace = Place & { score: number };
 
 /** Scores by where a message stands in its session, whether or not there is one. */
 export class PlaceScores {
-  readonly scores = new Map<Spot, number>();
-  private readonly spots = new Map<number, Map<number, Spot>>();
+  private readonly all: ScoredPlace[] = [];
+  private readonly bySession = new Map<number, Map<number, ScoredPlace>>();
 
-  add(session: number, place: number, score: number): void {
-    const ofSession = getOrSet(this.spots, session, () => new Map());
-    const spot = getOrSet(ofSession, place, () => [session, place] as const);
-    this.scores.set(spot, (this.scores.get(spot) ?? 0) + score);
+  add(session_scope: number, place: number, score: number): void {
+    let ofSession = this.bySession.get(session_scope);
+    if (!ofSession) this.bySession.set(session_scope, (ofSession = new Map()));
+    const known = ofSession.get(place);
+    if (known) known.score += score;
+    else {
+      const added = { session_scope, place, score };
+      ofSession.set(place, added);
+      this.all.push(added);
+    }
   }
 
   of({ session_scope, place }: Place): number {
-    const spot = this.spots.get(session_scope)?.get(place);
-    return (spot && this.scores.get(spot)) ?? 0;
+    return this.bySession.get(session_scope)?.get(place)?.score ?? 0;
+  }
+
+  /** Equals stay in their order. */
+  bestFirst(): Place[] {
+    return this.all.toSorted((a, b) => b.score - a.score);
   }
 }

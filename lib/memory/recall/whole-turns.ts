@@ -43,7 +43,7 @@ export async function addPartners(storage: Storage, memory: MemoryRef, hits: Wan
 export function withoutRepeats(wanted: Wanted[], saidIn: (message: Wanted) => string): Wanted[] {
   const turns = [...groupBy(wanted, (message) => message.run_id).values()];
   const timeOf = (turn: Wanted[]): string => turn[0]?.time ?? '';
-  const alike = groupBy(turns, (turn) => JSON.stringify(turn.map(saidIn).sort()));
+  const alike = groupBy(turns, (turn) => turn.map(saidIn).sort().join('\n'));
   return [...alike.values()].flatMap((same) =>
     same.reduce((latest, turn) => (timeOf(turn) > timeOf(latest) ? turn : latest)),
   );

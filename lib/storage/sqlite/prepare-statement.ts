@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { SqliteStatement } from 'kysely';
-import { escapeValue, restoreValue } from '../escape-text';
+import { escapedJsonOf, escapeValue, restoreValue } from '../escape-text';
 
 /**
  * SQLite plans a statement anew on every run if a bare parameter is its limit or is compared for equality, which
@@ -12,7 +12,7 @@ function withFixedPlan(sql: string): string {
 
 /** A list goes in as JSON, for `json_each`. */
 function bindable(parameters: readonly unknown[]): unknown[] {
-  return parameters.map(escapeValue).map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+  return parameters.map((value) => (Array.isArray(value) ? escapedJsonOf(value) : escapeValue(value)));
 }
 
 /** Reads rows as arrays and names their values here: the driver takes twice as long to make objects, and slow ones. */

@@ -35,7 +35,8 @@ describe('a prepared statement', () => {
 
   it('takes lists of any length, of words or of numbers', async () => {
     const select = prepared((_db, { list }, engine) => sql`select list.value as item from ${engine.list(list)}`);
-    for (const list of [['a'], ['b\0', 'c\uffff', '\ud800'], [3, 4, 5], []]) {
+    const unusual = ['b\0', 'c\uffff', '\uffff0041', '\ud800', '\\u0000'];
+    for (const list of [['a'], unusual, ...unusual.map((word) => ['a', word]), [3, 4, 5], []]) {
       const { rows } = await select(storage.db, { list }, storage);
       assert.deepEqual(
         rows.map(({ item }) => item),
