@@ -15,31 +15,42 @@ function stemsMatchedBy(word: string): string[] {
   return /\p{N}/u.test(word) ? [word] : [word.slice(0, STEM_LETTERS), word.slice(0, STEM_LETTERS - 1)];
 }
 
+interface Spelling {
+  words: string[];
+  joined: string;
+  /** Where words start and end in `joined`. */
+  boundaries: Set<number>;
+}
+
+function spellingOf(texts: string[]): Spelling {
+  // A tool's result is often JSON, in which a line break would join an "n" to the next word.
+  const forms = texts.flatMap((text) => [...new Set([text, text.replace(/\\[nrt]/g, ' ')])]);
+  const words = forms.flatMap((text) => [...wordsOf(text), '\n']);
+  let offset = 0;
+  return { words, joined: words.join(''), boundaries: new Set([0, ...words.map(({ length }) => (offset += length))]) };
+}
+
 /** Texts in which to look for what a model says is there, ignoring case, accents, spacing and punctuation. */
 export class SearchableText {
-  private readonly joined: string;
-  private readonly boundaries = new Set([0]);
-  private readonly words: string[];
-  /** Made when first needed, since most of what a model quotes is found whole. */
+  /** Both are made when first needed: most of what a model quotes is found whole, in the first place that is tried. */
+  private spelling: Spelling | undefined;
   private stems: Set<string> | undefined;
 
-  constructor(texts: string[]) {
-    // A tool's result is often JSON, in which a line break would join an "n" to the next word.
-    const forms = texts.flatMap((text) => [...new Set([text, text.replace(/\\[nrt]/g, ' ')])]);
-    this.words = forms.flatMap((text) => [...wordsOf(text), '\n']);
-    this.joined = this.words.join('');
-    let offset = 0;
-    for (const word of this.words) this.boundaries.add((offset += word.length));
+  constructor(private readonly texts: string[]) {}
+
+  private spell(): Spelling {
+    return (this.spelling ??= spellingOf(this.texts));
   }
 
   /** Whether the phrase occurs, from the start of a word. */
   has(phrase: string): boolean {
     const wanted = wordsOf(phrase).join('');
     if (!wanted) return false;
+    const { joined, boundaries } = this.spell();
     const slack = wanted.length >= ENDING.afterLetters && /\p{L}$/u.test(wanted) ? ENDING.letters : 0;
-    for (let at = this.joined.indexOf(wanted); at >= 0; at = this.joined.indexOf(wanted, at + 1)) {
+    for (let at = joined.indexOf(wanted); at >= 0; at = joined.indexOf(wanted, at + 1)) {
       const ends = Array.from({ length: slack + 1 }, (_, more) => at + wanted.length + more);
-      if (this.boundaries.has(at) && ends.some((end) => this.boundaries.has(end))) return true;
+      if (boundaries.has(at) && ends.some((end) => boundaries.has(end))) return true;
     }
     return false;
   }
@@ -47,7 +58,7 @@ export class SearchableText {
   /** From 0 to 1: how many of the phrase's telling words occur, in any order and with any ending. */
   shareOf(phrase: string): number {
     const words = wordsOf(phrase).filter((word) => !isStopWord(word));
-    const stems = (this.stems ??= new Set(this.words.flatMap(stemsMatchedBy)));
+    const stems = (this.stems ??= new Set(this.spell().words.flatMap(stemsMatchedBy)));
     return words.filter((word) => stems.has(stemOf(word))).length / Math.max(1, words.length);
   }
 }
