@@ -8,7 +8,8 @@ import { type OperationName, type RequestOf, type ResultOf, StorageClient } from
 import { storageConfigOf } from '../agent-storage/storage-config';
 import { invalidConfig } from '../common/config-reader';
 import { deployedNode, ENV_REFERENCE, storedCredentials } from '../common/draft';
-import type { Route, RouteCall } from './route';
+import { mayDeploy } from '../common/may-deploy';
+import type { Route } from './route';
 
 /** An `agent-storage` as a dialog has it, deployed or not. Empty is the embedded file. */
 interface StorageDraft {
@@ -44,8 +45,14 @@ function withEnvironment(RED: NodeAPI, id: string, text = ''): string {
   throw invalidConfig(`The variable ${text} is not set. If the flows define it, deploy first.`);
 }
 
-function storageOf({ RED, request }: RouteCall): StorageConfig {
-  const { id = '', file, url, ...draft } = readStorage(request.body, 'body').storage;
+function namesNewVariable(RED: NodeAPI, { id = '', engine, file, url }: StorageDraft): boolean {
+  const deployed = deployedNode(RED, 'agent-storage', id);
+  return Object.entries({ engine, file, url }).some(
+    ([name, text = '']) => ENV_REFERENCE.test(text) && text !== deployed?.[name],
+  );
+}
+
+function storageOf(RED: NodeAPI, { id = '', file, url, ...draft }: StorageDraft): StorageConfig {
   const engine = withEnvironment(RED, id, draft.engine);
   if (engine !== 'postgres') return storageConfigOf(RED, { engine, file: withEnvironment(RED, id, file) });
   return storageConfigOf(RED, { engine }, withEnvironment(RED, id, url ?? deployedUrl(RED, id)));
@@ -64,24 +71,34 @@ async function callOnce<N extends OperationName>(
   }
 }
 
-async function listStores(call: RouteCall): Promise<StoreList> {
-  const storage = storageOf(call);
+async function listStores(storage: StorageConfig): Promise<StoreList> {
   // Merely opening a dialog must not leave a file behind.
   if (storage.engine === 'sqlite' && !existsSync(storage.file)) return { facts: [], events: [], taken: [] };
   return callOnce(storage, 'listStores', {});
 }
 
-/** For the dialogs. Each names a file or a host, so even listing needs `write`; each posts, to keep URLs out of logs. */
-export const STORE_ROUTES: Route[] = [
-  { method: 'post', path: 'stores/list', permission: 'write', handle: listStores },
-  {
+/** Each names a file or a host, so even listing needs `write`; each posts, to keep URLs out of logs. */
+function storeRoute(name: string, answer: (storage: StorageConfig, body: unknown) => Promise<unknown>): Route {
+  return {
     method: 'post',
-    path: 'stores/provision',
+    path: `stores/${name}`,
     permission: 'write',
-    handle(call) {
-      const { kind, name } = readStore(call.request.body, 'body');
-      return callOnce(storageOf(call), 'provisionStore', { kind, name });
+    async handle(call) {
+      const { RED, request } = call;
+      const draft = readStorage(request.body, 'body').storage;
+      // An error would tell the variable's value, which only someone who may deploy can read anyway.
+      if (namesNewVariable(RED, draft) && !(await mayDeploy(call))) return undefined;
+      return answer(storageOf(RED, draft), request.body);
     },
-  },
-  { method: 'post', path: 'stores/test', permission: 'write', handle: (call) => callOnce(storageOf(call), 'ping', {}) },
+  };
+}
+
+/** For the dialogs. */
+export const STORE_ROUTES: Route[] = [
+  storeRoute('list', listStores),
+  storeRoute('provision', (storage, body) => {
+    const { kind, name } = readStore(body, 'body');
+    return callOnce(storage, 'provisionStore', { kind, name });
+  }),
+  storeRoute('test', (storage) => callOnce(storage, 'ping', {})),
 ];

@@ -118,6 +118,29 @@ describe('the admin routes behind adminAuth and a non-root httpAdminRoot', () =>
     assert.deepEqual(await refusedTo('keeper'), ['POST endpoints/:nodeId/keys']);
   });
 
+  it('read a variable for a storage only where it is deployed, or for someone who may deploy', async () => {
+    const env = [{ name: 'SHOP', type: 'str', value: 'shop.sqlite' }];
+    await rig.reset({
+      nodes: [
+        { id: 'shop-tab', type: 'tab', env },
+        { id: 'shop', type: 'agent-storage', z: 'shop-tab', file: '${SHOP}' },
+      ],
+    });
+    const statusOf = async (user, route, storage) => {
+      const body = { storage: { id: 'shop', ...storage }, kind: 'facts', name: 'notes' };
+      return (await callAdmin(rig.nodeRed, `POST stores/${route}`, { token: tokens[user], body })).status;
+    };
+    for (const route of ['list', 'provision', 'test']) {
+      assert.equal(await statusOf('keeper', route, { file: '${SHOP}' }), 200);
+      for (const storage of [{ engine: '${SHOP}' }, { file: '${OTHER}' }, { engine: 'postgres', url: '${SHOP}' }]) {
+        assert.deepEqual(
+          [await statusOf('keeper', route, storage), await statusOf('admin', route, storage)],
+          [401, 400],
+        );
+      }
+    }
+  });
+
   it('refuse nothing to *', async () => {
     assert.deepEqual(await refusedTo('admin'), []);
   });
