@@ -22,7 +22,9 @@ export async function forgetMemory(
 }
 
 /** Deletes all that an agent which no longer exists left in this agent's database. */
-export async function deleteStoredAgent({ client, settings }: AgentHandle, agentId: string): Promise<ForgetCounts> {
+export async function deleteStoredAgent(agent: AgentHandle, agentId: string): Promise<ForgetCounts> {
+  await earlierWritesEnded(agent, 'import');
+  const { client, settings } = agent;
   const everyone = { sessionId: null, userId: null };
   const counts = await client.call('forget', {
     memory: { ...settings.memory, agentId },

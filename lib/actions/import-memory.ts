@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { AgentHandle } from '../agent/agent-handle';
+import { asPendingWrite } from '../agent/pending-writes';
 import { AgentError, messageOf } from '../common/agent-error';
 import { groupBy } from '../common/collections';
 import { addCounts } from '../lifecycle/counts';
@@ -83,11 +84,16 @@ export function importMemory(
   onProgress?: (progress: Progress) => void,
   whose = NOBODY,
 ): Promise<ImportResult> {
-  return throughFile(content, async (file, isForeign) => {
+  const result = throughFile(content, async (file, isForeign) => {
     if (!isForeign) return importExport(agent, file, onProgress);
     const { importForeign } = await import('../lifecycle/importers/import-foreign.js');
     return importForeign({ ...whose, agent, onProgress }, file);
   });
+  // An export may hold any agent's records, and whose is known only once it is read.
+  return [...new Set([agent, ...agent.neighbours()])].reduce(
+    (write, target) => asPendingWrite(target, 'import', write),
+    result,
+  );
 }
 
 /** Checks the content as `importMemory` does, and stores nothing. */

@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
 const { adminClient } = require('#support/admin-client');
+const { functionNode } = require('#harness/http-flows');
 const { assertError, useAgent, useRig } = require('#support/use-rig');
 
 const range = (length) => Array.from({ length }, (_, n) => n);
@@ -18,6 +19,16 @@ const BY_USER = {
   memory: { scope: 'user' },
   agent: { recallEnabled: true, persistentMemoryEnabled: true, learn: false },
 };
+/** Sends an action and at once a `forget`, whose result is the answer. Two requests could arrive in either order. */
+const THEN_FORGET = [
+  { id: 'pair-in', type: 'http in', method: 'post', url: '/then-forget', wires: [['pair']] },
+  functionNode(
+    'pair',
+    `const { userId } = msg.payload;
+    return [[msg.payload, { req: msg.req, res: msg.res, action: 'forget', payload: { userId } }]];`,
+    ['action'],
+  ),
+];
 
 describe('actions on more than one step holds', () => {
   let rig;
@@ -72,8 +83,17 @@ describe('actions on more than one step holds', () => {
   });
 
   it('forgets the messages that were still being stored', async () => {
-    await rig.reset(BY_USER);
-    await Promise.all([rig.act('messages.add', messages(2_000), A), rig.act('forget', A)]);
+    await rig.reset({ ...BY_USER, nodes: THEN_FORGET });
+    assert.equal((await rig.act('messages.add', messages(2_000), A, '/then-forget')).events, 2_000);
+    assert.deepEqual(await rig.act('events.list', {}, A), []);
+  });
+
+  it('forgets what an import was still storing', async () => {
+    await rig.reset({ ...BY_USER, nodes: THEN_FORGET });
+    await rig.act('messages.add', messages(2_000), A);
+    const file = await rig.act('export', A);
+    await rig.act('forget', A);
+    assert.equal((await rig.act('import', file, A, '/then-forget')).events, 2_000);
     assert.deepEqual(await rig.act('events.list', {}, A), []);
   });
 
