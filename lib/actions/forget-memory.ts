@@ -11,9 +11,11 @@ export async function forgetMemory(
   subject: Subject,
   watcher?: ErasureWatcher,
 ): Promise<ForgetCounts> {
-  // They would go on storing after the erasure.
-  await Promise.all(familyOf(agent).map((member) => earlierWritesEnded(member)));
-  await Promise.all(familyOf(agent).map((member) => member.discardTurns((caller) => covers(subject, caller))));
+  const discardTurns = (): Promise<unknown> =>
+    Promise.all(familyOf(agent).map((member) => member.discardTurns((caller) => covers(subject, caller))));
+  // They would go on storing after the erasure, as would a turn that begins during this wait.
+  await Promise.all([...familyOf(agent).map((member) => earlierWritesEnded(member)), discardTurns()]);
+  await discardTurns();
   return eraseFamily(
     agent,
     distinctFamilyOf(agent).map((member) => [member, subject]),
@@ -22,9 +24,7 @@ export async function forgetMemory(
 }
 
 /** Deletes all that an agent which no longer exists left in this agent's database. */
-export async function deleteStoredAgent(agent: AgentHandle, agentId: string): Promise<ForgetCounts> {
-  await earlierWritesEnded(agent, 'import');
-  const { client, settings } = agent;
+export async function deleteStoredAgent({ client, settings }: AgentHandle, agentId: string): Promise<ForgetCounts> {
   const everyone = { sessionId: null, userId: null };
   const counts = await client.call('forget', {
     memory: { ...settings.memory, agentId },

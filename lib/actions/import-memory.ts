@@ -84,16 +84,11 @@ export function importMemory(
   onProgress?: (progress: Progress) => void,
   whose = NOBODY,
 ): Promise<ImportResult> {
-  const result = throughFile(content, async (file, isForeign) => {
-    if (!isForeign) return importExport(agent, file, onProgress);
+  return throughFile(content, async (file, isForeign) => {
+    if (!isForeign) return asPendingWrite('any agent', 'import', importExport(agent, file, onProgress));
     const { importForeign } = await import('../lifecycle/importers/import-foreign.js');
-    return importForeign({ ...whose, agent, onProgress }, file);
+    return asPendingWrite(agent, 'import', importForeign({ ...whose, agent, onProgress }, file));
   });
-  // An export may hold any agent's records, and whose is known only once it is read.
-  return [...new Set([agent, ...agent.neighbours()])].reduce(
-    (write, target) => asPendingWrite(target, 'import', write),
-    result,
-  );
 }
 
 /** Checks the content as `importMemory` does, and stores nothing. */

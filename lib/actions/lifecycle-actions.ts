@@ -1,4 +1,5 @@
 import type { AgentHandle } from '../agent/agent-handle';
+import { asPendingWrite } from '../agent/pending-writes';
 import { AgentError } from '../common/agent-error';
 import { parseId, parseStoredSessionId, sessionOfGroup } from '../common/ids';
 import { isRecord } from '../common/json';
@@ -106,5 +107,6 @@ export const lifecycleActions = {
   backup: ({ agent, payload, onProgress }) => agent.client.call('backup', { name: backupNameOf(payload) }, onProgress),
   export: ({ agent, payload, onProgress }) => exportMemory(agent, exportedSubjectOf(payload), onProgress),
   import: ({ agent, payload, onProgress, givenIds, learn }) =>
-    importMemory(agent, contentOf(payload), onProgress, { givenIds, learn }),
+    // Unlike an upload, which may stall, this counts as begun before its content is written out.
+    asPendingWrite(agent, 'import', importMemory(agent, contentOf(payload), onProgress, { givenIds, learn })),
 } satisfies Record<string, Action>;

@@ -5,6 +5,7 @@ import { exportText } from '../../lib/actions/export-memory';
 import { deleteStoredAgent } from '../../lib/actions/forget-memory';
 import { importMemory, previewImport } from '../../lib/actions/import-memory';
 import { exportedSubjectOf, forgetNamed } from '../../lib/actions/lifecycle-actions';
+import { earlierWritesEnded } from '../../lib/agent/pending-writes';
 import { parseSessionId, parseUserId } from '../../lib/common/ids';
 import { jsonPieces } from '../../lib/common/json-pieces';
 import { deployment } from '../deployment';
@@ -75,7 +76,8 @@ export const LIFECYCLE_ROUTES: Route[] = [
     method: 'delete',
     path: 'agents/:nodeId/stored-agents/:agentId',
     permission: 'write',
-    handle({ RED, request }) {
+    async handle({ RED, request }) {
+      await earlierWritesEnded(agentOf(request), 'import');
       const [agent, agentId = ''] = [agentOf(request), request.params.agentId];
       if (!isInFlows(RED, agentId)) return deleteStoredAgent(agent, agentId);
       throw new RouteError(409, 'in-use', 'An agent in the flows has this memory. Delete that agent and deploy first.');

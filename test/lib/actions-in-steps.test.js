@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { eventually } = require('#harness/eventually');
-const { adminClient } = require('#support/admin-client');
 const { functionNode } = require('#harness/http-flows');
+const { adminClient } = require('#support/admin-client');
 const { assertError, useAgent, useRig } = require('#support/use-rig');
 
 const range = (length) => Array.from({ length }, (_, n) => n);
@@ -95,6 +95,20 @@ describe('actions on more than one step holds', () => {
     await rig.act('forget', A);
     assert.equal((await rig.act('import', file, A, '/then-forget')).events, 2_000);
     assert.deepEqual(await rig.act('events.list', {}, A), []);
+  });
+
+  it('forgets what an import was still storing when its agent was deployed anew', async () => {
+    await rig.reset(BY_USER);
+    await rig.act('messages.add', messages(8_000), A);
+    await rig.act('messages.add', messages(2), B);
+    const file = await rig.act('export', { all: true });
+    for (const user of [A, B]) await rig.act('forget', user);
+    const imported = adminClient(rig).ok('POST …/import', file);
+    await eventually(async () => assert.equal((await rig.act('events.list', { limit: 1 }, A)).length, 1));
+    await rig.deploy({ ...BY_USER, agent: { ...BY_USER.agent, name: 'renamed' } }, 'nodes');
+    await rig.act('forget', B);
+    assert.equal((await imported).events, 8_002);
+    assert.deepEqual(await rig.act('events.list', {}, B), []);
   });
 
   it('gives the model a history of very long turns, whole and in order', async () => {
