@@ -45,7 +45,9 @@ function withEnvironment(RED: NodeAPI, id: string, text = ''): string {
   throw invalidConfig(`The variable ${text} is not set. If the flows define it, deploy first.`);
 }
 
-function namesNewVariable(RED: NodeAPI, { id = '', engine, file, url }: StorageDraft): boolean {
+function readsNewVariable(RED: NodeAPI, { id = '', engine, file, url }: StorageDraft): boolean {
+  // The driver sends it to whatever host a URL with no password names.
+  if (url && process.env.PGPASSWORD) return true;
   const deployed = deployedNode(RED, 'agent-storage', id);
   return Object.entries({ engine, file, url }).some(
     ([name, text = '']) => ENV_REFERENCE.test(text) && text !== deployed?.[name],
@@ -87,7 +89,7 @@ function storeRoute(name: string, answer: (storage: StorageConfig, body: unknown
       const { RED, request } = call;
       const draft = readStorage(request.body, 'body').storage;
       // An error would tell the variable's value, which only someone who may deploy can read anyway.
-      if (namesNewVariable(RED, draft) && !(await mayDeploy(call))) return undefined;
+      if (readsNewVariable(RED, draft) && !(await mayDeploy(call))) return undefined;
       return answer(storageOf(RED, draft), request.body);
     },
   };

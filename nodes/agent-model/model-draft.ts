@@ -42,9 +42,11 @@ export function readModelDraft(RED: NodeAPI, body: unknown, changes: Properties 
     throw invalidConfig('Deploy first, so that the variable in the API key field can be read.');
   }
   const deployed = deployedNode(RED, 'agent-model', id);
-  const config = new ConfigReader(
-    MODEL_PROPERTIES,
-    withEnvironment(RED, MODEL_PROPERTIES, id, { ...draft, ...changes }, deployed),
-  );
+  const resolve = (properties: Properties, saved?: Properties): Properties =>
+    withEnvironment(RED, MODEL_PROPERTIES, id, properties, saved);
+  const given = { ...draft, ...changes };
+  // A variable's value goes only where the deployed node sends it.
+  const isAtHome = deployed && addressOf(resolve(given, deployed)) === addressOf(resolve(deployed, deployed));
+  const config = new ConfigReader(MODEL_PROPERTIES, resolve(given, isAtHome ? deployed : undefined));
   return readModelSettings(config, apiKey ?? (deployed && storedKey(RED, id, deployed, readBaseUrl(config))));
 }

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { loginOf, SECURED_SETTINGS } = require('#harness/admin-api');
-const { closeDialog, deploy, selectNode, intercept } = require('#harness/browser');
+const { closeDialog, deploy, openDialog, selectNode, intercept } = require('#harness/browser');
 const { addNode, openConfig, saveConfig } = require('#harness/editor-actions');
 const { agent, memory, tool } = require('#harness/http-flows');
 const { PanelPage } = require('#harness/panel-page');
@@ -142,6 +142,17 @@ describe('the panel behind adminAuth', () => {
     await offersNoChange('You may not change the flows.');
     await eachTabSays(panel, { Chat: 'You may not chat with agents', Settings: 'There is none.' });
     assert.equal(await panel.field('Scope').isDisabled(), true);
+  });
+
+  it('names the permission that a new variable in a storage needs', async () => {
+    const { page } = await editor.panel('Facts', loginOf('keeper'));
+    await openDialog(page, 'agent');
+    await openConfig(page, 'agent-memory', 'edit');
+    const dialog = await openConfig(page, 'agent-storage', 'edit');
+    await dialog.getByLabel('Engine').selectOption('postgres');
+    await dialog.getByLabel('URL').fill('${HOME}');
+    await dialog.getByRole('button', { name: 'Test connection' }).click();
+    await dialog.getByRole('status').getByText('the permission flows.write').waitFor();
   });
 
   it('tells a sign-in that has ended from a missing permission', async () => {

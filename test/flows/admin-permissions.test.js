@@ -6,6 +6,7 @@ const { join } = require('node:path');
 const { WebSocket } = require('undici');
 const { callAdmin, SECURED_SETTINGS, tokenOf } = require('#harness/admin-api');
 const { eventually } = require('#harness/eventually');
+const { freePort } = require('#harness/free-port');
 const { tool } = require('#harness/http-flows');
 const { PACKAGE_ROOT } = require('#harness/node-red');
 const { callsTools, useRig } = require('#support/use-rig');
@@ -35,7 +36,8 @@ describe('the admin routes behind adminAuth and a non-root httpAdminRoot', () =>
     writeFileSync(join(userDir, 'nodes', 'route-lister.js'), ROUTE_LISTER);
     writeFileSync(join(userDir, 'nodes', 'route-lister.html'), '');
   });
-  useRig((started) => (rig = started), { userDir, settings: SECURED_SETTINGS });
+  const env = { PGPASSWORD: process.env.PGPASSWORD ?? 'hunter-two' };
+  useRig((started) => (rig = started), { userDir, settings: SECURED_SETTINGS, env });
   before(async () => {
     for (const user of ['admin', 'reader', 'viewer', 'keeper']) tokens[user] = await tokenOf(rig.nodeRed, user);
     const all = await (await fetch(`${rig.nodeRed.url}/admin-routes`)).json();
@@ -119,10 +121,9 @@ describe('the admin routes behind adminAuth and a non-root httpAdminRoot', () =>
   });
 
   it('read a variable for a storage only where it is deployed, or for someone who may deploy', async () => {
-    const env = [{ name: 'SHOP', type: 'str', value: 'shop.sqlite' }];
     await rig.reset({
       nodes: [
-        { id: 'shop-tab', type: 'tab', env },
+        { id: 'shop-tab', type: 'tab', env: [{ name: 'SHOP', type: 'str', value: 'shop.sqlite' }] },
         { id: 'shop', type: 'agent-storage', z: 'shop-tab', file: '${SHOP}' },
       ],
     });
@@ -130,6 +131,9 @@ describe('the admin routes behind adminAuth and a non-root httpAdminRoot', () =>
       const body = { storage: { id: 'shop', ...storage }, kind: 'facts', name: 'notes' };
       return (await callAdmin(rig.nodeRed, `POST stores/${route}`, { token: tokens[user], body })).status;
     };
+    const withoutPassword = { engine: 'postgres', url: `postgres://ada@127.0.0.1:${await freePort()}/memory` };
+    assert.equal(await statusOf('keeper', 'test', withoutPassword), 401);
+    assert.equal(await statusOf('admin', 'test', withoutPassword), 503);
     for (const route of ['list', 'provision', 'test']) {
       assert.equal(await statusOf('keeper', route, { file: '${SHOP}' }), 200);
       for (const storage of [{ engine: '${SHOP}' }, { file: '${OTHER}' }, { engine: 'postgres', url: '${SHOP}' }]) {

@@ -31,7 +31,8 @@ export function draftOf(storage: Red.Node | undefined): StorageDraft {
 }
 
 function post<Answer>(route: string, body: object): Promise<Answer> {
-  return request(`stores/${route}`, { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) });
+  const settings = { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) };
+  return request(`stores/${route}`, settings, ['flows.write']);
 }
 
 export function listStores(storage: StorageDraft): Promise<StoreList> {

@@ -8,15 +8,16 @@ function failure(status: number, code: string, message: string): ApiFailure {
 }
 
 /** Node-RED answers a missing permission and an ended sign-in alike. The editor knows what the user was granted. */
-function refusal(status: number, method: string): ApiFailure {
-  const permission = `agent-memory.${method === 'GET' ? 'view' : 'write'}`;
-  if (RED.user.hasPermission(permission)) return failure(status, 'signed-out', t('error.signedOut'));
+function refusal(status: number, method: string, mayAlsoNeed: string[]): ApiFailure {
+  const needed = [`agent-memory.${method === 'GET' ? 'view' : 'write'}`, ...mayAlsoNeed];
+  const permission = needed.find((name) => !RED.user.hasPermission(name));
+  if (!permission) return failure(status, 'signed-out', t('error.signedOut'));
   return failure(status, 'forbidden', t('error.forbidden', { permission }));
 }
 
-function failureOf(status: number, body: unknown, method = 'GET'): ApiFailure {
+function failureOf(status: number, body: unknown, method = 'GET', mayAlsoNeed: string[] = []): ApiFailure {
   if (status === 0) return failure(0, 'unreachable', t('error.unreachable'));
-  if (status === 401 || status === 403) return refusal(status, method);
+  if (status === 401 || status === 403) return refusal(status, method, mayAlsoNeed);
   const { code, message } = (body as { error?: { code?: string; message?: string } } | undefined)?.error ?? {};
   if (code && message) return failure(status, code, message);
   if (status === 413) return failure(status, 'limit-exceeded', t('error.tooLarge'));
@@ -24,12 +25,12 @@ function failureOf(status: number, body: unknown, method = 'GET'): ApiFailure {
 }
 
 /** Only jQuery with a relative URL gets the editor's token and honours `httpAdminRoot`. */
-export async function request<T>(path: string, settings: JQuery.AjaxSettings = {}): Promise<T> {
+export async function request<T>(path: string, settings: JQuery.AjaxSettings = {}, mayAlsoNeed?: string[]): Promise<T> {
   try {
     return (await $.ajax(`agent-memory/${path}`, { dataType: 'json', ...settings })) as T;
   } catch (thrown) {
     const { status, responseJSON } = thrown as JQuery.jqXHR;
-    throw failureOf(status, responseJSON, settings.method);
+    throw failureOf(status, responseJSON, settings.method, mayAlsoNeed);
   }
 }
 

@@ -91,4 +91,14 @@ describe("the model dialog's routes", () => {
     }
     assert.deepEqual([other.requests, other.rejections, own.rejections], [[], [], []]);
   });
+
+  it('send a deployed variable only to the deployed address', async () => {
+    const [own, other] = [await start({ script: able }), await start({ script: able })];
+    const model = { id: 'model', baseUrl: own.url, model: '${HOME}' };
+    await rig.reset({ model });
+    await post('test', model);
+    assert.equal(own.requests[0].body.model, process.env.HOME);
+    assert.match((await post('test', { ...model, baseUrl: other.url })).error.message, /Deploy first/);
+    assert.deepEqual([other.requests, other.rejections], [[], []]);
+  });
 });
