@@ -27,9 +27,9 @@ function addressOf(properties: Properties): string | undefined {
   }
 }
 
-function storedKey(RED: NodeAPI, id: string, deployed: Properties, address: string): string | undefined {
+function storedKey(RED: NodeAPI, id: string, isDeployedAddress: boolean): string | undefined {
   const { apiKey } = storedCredentials(RED, id);
-  if (!apiKey || addressOf(withEnvironment(RED, MODEL_PROPERTIES, id, deployed, deployed)) === address) return apiKey;
+  if (!apiKey || isDeployedAddress) return apiKey;
   throw invalidConfig(
     'The stored key was not sent, because it was stored for another address. Enter the key for this one, or clear the field.',
   );
@@ -45,8 +45,9 @@ export function readModelDraft(RED: NodeAPI, body: unknown, changes: Properties 
   const resolve = (properties: Properties, saved?: Properties): Properties =>
     withEnvironment(RED, MODEL_PROPERTIES, id, properties, saved);
   const given = { ...draft, ...changes };
-  // A variable's value goes only where the deployed node sends it.
-  const isAtHome = deployed && addressOf(resolve(given, deployed)) === addressOf(resolve(deployed, deployed));
-  const config = new ConfigReader(MODEL_PROPERTIES, resolve(given, isAtHome ? deployed : undefined));
-  return readModelSettings(config, apiKey ?? (deployed && storedKey(RED, id, deployed, readBaseUrl(config))));
+  // The stored key and a variable's value go only where the deployed node sends them.
+  const address = readBaseUrl(new ConfigReader(MODEL_PROPERTIES, resolve(given, deployed)));
+  const isDeployedAddress = deployed !== undefined && address === addressOf(resolve(deployed, deployed));
+  const config = new ConfigReader(MODEL_PROPERTIES, resolve(given, isDeployedAddress ? deployed : undefined));
+  return readModelSettings(config, apiKey ?? (deployed && storedKey(RED, id, isDeployedAddress)));
 }
