@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { readdirSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const Database = require('better-sqlite3');
 const { eventually } = require('#harness/eventually');
 const { driveExample, given, said, withLoggedDebug } = require('#support/drive-example');
 const { EXAMPLE_NAMES, readExample, withModelUrl } = require('#support/examples');
@@ -180,6 +181,16 @@ const CHECKS = {
     assert.match(await stored(), /allergy/);
     await click('erase-erase', 'erase-erased');
     assert.doesNotMatch(await stored(), /nuts|allergy|Rome/);
+  },
+
+  async '20 - A backup every night'() {
+    await click('backup-tell', 'backup-reply');
+    const { file } = await click('backup-nightly', 'backup-copied');
+    assert.match(file, /backups.(mon|tues|wednes|thurs|fri|satur|sun)day\.sqlite$/);
+    const copy = new Database(file, { readonly: true });
+    const events = copy.prepare('select content from example_backup_events').all();
+    copy.close();
+    assert.match(JSON.stringify(events), /allergic to walnuts/);
   },
 };
 
